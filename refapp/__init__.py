@@ -1,0 +1,1 @@
+"""The reference that board wargamers keep beside the map."""

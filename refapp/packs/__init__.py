@@ -1,0 +1,1 @@
+"""Pack files, turned into a checked and immutable model."""
