@@ -1,0 +1,1 @@
+"""Rulebooks, card lists and charts, turned into pack files."""

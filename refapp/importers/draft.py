@@ -1,0 +1,50 @@
+"""What an importer hands back, and how it refuses."""
+
+import zipfile
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from refapp.packs.text import decode
+
+MEGABYTE = 1024 * 1024
+MAX_FILE_BYTES = 200 * MEGABYTE
+MAX_UNPACKED_BYTES = 400 * MEGABYTE
+
+
+class ImportRefused(Exception):
+    """A file that cannot be imported. The message names the cause and the fix."""
+
+
+@dataclass
+class Draft:
+    """Pack files that are not written yet, what they add to pack.yaml, and the report on them."""
+
+    files: dict[str, str]  # text by path within the pack, such as "calculators/combat.yaml"
+    title: str | None = None  # the game's, if the source says it
+    glossary: dict[str, str | dict[str, str]] = field(default_factory=dict)
+    synonyms: list[list[str]] = field(default_factory=list)
+    cites: list[str] = field(default_factory=list)
+    found: list[str] = field(default_factory=list)
+    worth_a_look: list[str] = field(default_factory=list)
+
+
+def check_size(path: Path) -> None:
+    if path.stat().st_size > MAX_FILE_BYTES:
+        raise ImportRefused(f"{path.name} is larger than {MAX_FILE_BYTES // MEGABYTE} MB. Split it.")
+
+
+def check_unpacked_size(path: Path, limit: int = MAX_UNPACKED_BYTES) -> None:
+    """For DOCX and XLSX, which are zip archives. Raises zipfile.BadZipFile for anything else."""
+    with zipfile.ZipFile(path) as archive:
+        if sum(member.file_size for member in archive.infolist()) > limit:
+            raise ImportRefused(f"{path.name} unpacks to more than {limit // MEGABYTE} MB. Split it.")
+
+
+def read_text(path: Path, encoding: str | None = None) -> str:
+    check_size(path)
+    try:
+        return decode(path.read_bytes(), encoding)
+    except (UnicodeError, LookupError) as error:
+        raise ImportRefused(
+            f"{path.name} cannot be read as text: {error}. Save it as UTF-8, or name its encoding with --encoding."
+        ) from error
