@@ -1,0 +1,97 @@
+"""Built things, kept on disk under the key of what they were built from. Losing one only costs time."""
+
+import hashlib
+import pickle
+import shutil
+import sys
+import tempfile
+import time
+import zlib
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+VERSIONS_KEPT = 3  # another process may still be on an earlier one
+ABANDONED_AFTER = 3600  # seconds, for the folder of a build that was killed
+SEAL = "checksum"
+
+
+def digest(parts: Iterable[str | bytes]) -> str:
+    whole = hashlib.sha256()
+    for part in parts:
+        data = part if isinstance(part, bytes) else part.encode(errors="surrogatepass")
+        whole.update(b"%d:" % len(data))
+        whole.update(data)
+    return whole.hexdigest()[:20]
+
+
+@cache
+def code_key(*packages: str) -> str:
+    """Changes with any file of these refapp packages, so that an upgrade never reads an old build."""
+    root = Path(__file__).parents[1]
+    files = sorted(file for name in packages for file in (root / name).rglob("*.*") if file.suffix != ".pyc")
+    return digest([sys.version, *(file.read_bytes() for file in files)])
+
+
+def _pickle(value: object, folder: Path) -> None:
+    (folder / "built.pickle").write_bytes(pickle.dumps(value, pickle.HIGHEST_PROTOCOL))
+
+
+def _unpickle(folder: Path) -> Any:
+    return pickle.loads((folder / "built.pickle").read_bytes())
+
+
+def cached(
+    home: Path,
+    key: str,
+    build: Callable[[], T],
+    save: Callable[[T, Path], None] = _pickle,
+    load: Callable[[Path], T] = _unpickle,
+) -> T:
+    """What `home/key/` holds; if that is missing or damaged, a new build, saved there where possible.
+
+    `home` holds the versions of one thing. `save` fills an empty folder, and `load` reads it.
+    """
+    folder = home / key
+    with suppress(Exception):  # whatever is wrong with the saved copy, building again mends it
+        if _is_whole(folder):
+            return load(folder)
+    shutil.rmtree(folder, ignore_errors=True)
+    value = build()
+    with suppress(OSError):  # read-only, full, or another process got there first
+        _publish(folder, lambda draft: save(value, draft))
+        _prune(home)
+    return value
+
+
+def _checksum(folder: Path) -> str:
+    files = sorted(file for file in folder.rglob("*") if file.name != SEAL and file.is_file())
+    return digest(f"{file.relative_to(folder)} {zlib.crc32(file.read_bytes())}" for file in files)
+
+
+def _is_whole(folder: Path) -> bool:
+    return (folder / SEAL).read_text("ascii") == _checksum(folder)
+
+
+def _publish(folder: Path, fill: Callable[[Path], None]) -> None:
+    """Readers see all of the folder or none of it."""
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    draft = Path(tempfile.mkdtemp(prefix=".draft-", dir=folder.parent))
+    try:
+        fill(draft)
+        (draft / SEAL).write_text(_checksum(draft), "ascii")
+        draft.rename(folder)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+def _prune(home: Path) -> None:
+    ages = {folder: time.time() - folder.stat().st_mtime for folder in home.iterdir()}
+    drafts = {folder for folder in ages if folder.name.startswith(".draft-")}
+    old = sorted(ages.keys() - drafts, key=ages.__getitem__)[VERSIONS_KEPT:]
+    for folder in [*old, *(draft for draft in drafts if ages[draft] > ABANDONED_AFTER)]:
+        shutil.rmtree(folder, ignore_errors=True)

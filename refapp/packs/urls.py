@@ -1,0 +1,67 @@
+"""The address of every page."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from urllib.parse import quote, urlencode
+
+
+def _text(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, list | tuple):
+        return ",".join(map(_text, value))
+    return "" if value is None else str(value)
+
+
+@dataclass(frozen=True)
+class Urls:
+    """`prefix` is the path under which a proxy serves the site, such as /rules."""
+
+    prefix: str = ""
+
+    def page(self, *parts: object, query: Mapping[str, object] | None = None) -> str:
+        """Any address. Blank values are left out of the query, and lists are joined by commas."""
+        path = "/".join(quote(str(part), safe="") for part in parts)
+        pairs = [(name, text) for name, value in (query or {}).items() if (text := _text(value))]
+        return f"{self.prefix.rstrip('/')}/{path}" + (f"?{urlencode(pairs, safe=',')}" if pairs else "")
+
+    def home(self) -> str:
+        return self.page()
+
+    def game(self, game: str) -> str:
+        return self.page("games", game)
+
+    def entries(self, game: str, kind: str | None = None) -> str:
+        return self.page("games", game, "entries", query={"kind": kind})
+
+    def entry(self, game: str, id: str) -> str:
+        return self.page("games", game, "entries", id)
+
+    def rule(self, game: str, number: str) -> str:
+        return self.page("games", game, "rules", number)
+
+    def calculator(
+        self,
+        game: str,
+        id: str,
+        inputs: Mapping[str, object] | None = None,
+        dice: Sequence[int] = (),
+        totals: Sequence[int] = (),
+    ) -> str:
+        query = {**(inputs or {}), "totals": tuple(totals), "dice": tuple(dice)}
+        return self.page("games", game, "calculators", id, query=query)
+
+    def turn(self, game: str, n: int, trackers: Mapping[str, object] | None = None) -> str:
+        return self.page("games", game, "turns", n, query=trackers)
+
+    def effects(self, game: str, ids: Sequence[str] = ()) -> str:
+        return self.page("games", game, "effects", query={"of": tuple(ids)})
+
+    def offline(self, game: str) -> str:
+        return self.page("games", game, "offline.html")
+
+    def search(self, q: str = "", game: str | None = None) -> str:
+        return self.page("search", query={"q": q, "game": game})
+
+    def odds(self, given: Mapping[str, object] | None = None) -> str:
+        return self.page("odds", query=given)
