@@ -4,7 +4,16 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
 
+from typing_extensions import TypedDict
+
 KeyPath = tuple[str | int, ...]
+
+
+class Error(TypedDict):
+    """A refusal. `errors` says why, field by field."""
+
+    message: str
+    errors: dict[str, str]
 
 
 class BadInput(Exception):
@@ -14,6 +23,9 @@ class BadInput(Exception):
         self.errors = dict(errors)
         self.message = " ".join(f"{field}: {why}" for field, why in errors.items())
         super().__init__(self.message)
+
+    def reply(self) -> Error:
+        return {"message": self.message, "errors": self.errors}
 
 
 class NotFound(BadInput):
