@@ -15,6 +15,16 @@ glossary:
   TEC: {means: terrain effects chart, see: terrain-effects}
   VP: {means: victory point, see: victory-points}
 
+synonyms:
+  - [forest, woods]
+  - [swamp, marsh]
+  - [city, town]
+  - [aircraft, aircraft element, plane, air unit]
+  - [mechanized, motorized, armor, tank, panzer]
+  - [Ground Support Element, GSE]
+  - [fortified, Maginot, fort]
+  - [rear, behind]
+
 calculators: [combat-results, air-superiority]
 
 trackers:

@@ -27,6 +27,23 @@ glossary:
   VP: victory point
   ZOC: {means: zone of control, see: enemy-zoc}
 
+synonyms:
+  - [panzer, tank, armor]
+  - [IM, chit, initiative marker]
+  - [Holland, Netherlands]
+  - [British, Brits, UK, English, Britain]
+  - [Antwerpen, Antwerp, Anvers]
+  - [Meuse, Maas]
+  - [fortress, fort]
+  - [counterblow, counterattack, CB]
+  - [airdrop, paradrop, parachute drop]
+  - [mobile, motorized, mechanized]
+  - [improve, upgrade]
+  - [leader, commander]
+  - [Dynamo, Dunkirk]
+  - [movement allowance, MA, movement factor]
+  - [parentheses, brackets, parenthetical]
+
 cites: [2.11, 13.4.2, 13.4.5, 14.8.1]
 calculators: [combat-shifts, sudden-death]
 

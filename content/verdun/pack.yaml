@@ -18,6 +18,15 @@ glossary:
   R: {means: regiment, see: somme-withdrawal}
   VP: {means: victory point, see: replacement-procedure}
 
+synonyms:
+  - [replacement, repl]
+  - [bombardment, barrage, shelling]
+  - [artillery, guns, arty]
+  - [engineer, pioneer, sapper]
+  - [disordered, disorganized, disrupted]
+  - [observation, spotting, reconnaissance, recon]
+  - [supply range, supply distance, supply radius]
+
 calculators: [weather, replacements, reserves, replacement-procedure, somme-withdrawal]
 
 trackers:

@@ -13,4 +13,17 @@ glossary:
   D12: twelve-sided die
   Roundel: {means: control marker, text: It shows which nation owns a land zone., see: territory}
 
+synonyms:
+  - [Marseilles, Marseille]
+  - [Indo China, Indochina, FIC, Vietnam]
+  - [ship, naval unit, boat, warship, vessel]
+  - [navy, fleet]
+  - [Comintern, Soviets, USSR, Russia, communists]
+  - [British, UK, Britain, Brits, Commonwealth]
+  - [land zone, territory]
+  - [income, IPP, IPC, revenue]
+  - [money, cash, treasury]
+  - [Free French, Free France, FF, Gaullist]
+  - [capital, capitol]
+
 calculators: [colonies, navy, surrender]
