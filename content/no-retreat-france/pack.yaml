@@ -64,7 +64,11 @@ trackers:
       british-control: British Control
       operation-dynamo: Operation Dynamo!
       raf-fully-engaged: RAF Fully Engaged
-  british_control: {type: yes/no, label: British Control has occurred, see: british-control}
+  british_control:
+    type: yes/no
+    label: British Control has occurred
+    help: Set this when the event occurs, and leave it set wherever the marker moves afterwards.
+    see: british-control
   french_plan:
     label: French plan
     see: french-plans
@@ -114,10 +118,10 @@ turns:
         - text: Check for Sudden Death, by comparing VP with both thresholds.
           see: sudden-death
           when: {turn: 4 or 7 or 10 or 14}
-        - text: With VP above the Allied threshold, the Germans win if they control the whole of Paris.
+        - text: If VP are above the Allied threshold again, the Germans win if they control the whole of Paris.
           see: sudden-death
           when: {turn: 7 or 10 or 14, allied_leader_replaced: yes}
-        - text: With VP below the German threshold, the Allies win if they have a unit inside Germany.
+        - text: If VP are below the German threshold again, the Allies win if they have a unit inside Germany.
           see: sudden-death
           when: {turn: 7 or 10 or 14, german_leader_replaced: yes}
         - text: Score the Secret Plans.
@@ -139,7 +143,7 @@ turns:
         - text: The Allies may send units of the 7th Army to Reserve.
           see: 7th-army-freed
           when: {turn: 1-2, french_plan: 7th-army-freed}
-        - text: The Allies may put any of the three "FI" GQG tank units into Reserve.
+        - text: The Allies may put their GQG tanks (the three marked "FI") into Reserve.
           see: tank-doctrine
           when: {turn: 1-2, french_plan: tank-doctrine}
         - text: The Germans may send the 2nd Army and the XXII mountain unit to Reserve.
@@ -147,10 +151,10 @@ turns:
           when: {turn: 1-3, german_plan: 2nd-army-freed}
         - text: >-
             The Germans may put No Actions on one or two Allied hexes in Belgium, and may give up a Blitzkrieg! marker
-            to send BE VII or FR Cav to Reserve.
+            to send either FR Cav or BE VII to Reserve.
           see: ardennes-surprise
           when: {turn: 1-3, german_plan: ardennes-surprise}
-        - text: The Germans score 2 Event VP by turn 3.
+        - text: By turn 3, the Germans score 2 Event VP.
           see: neutral-holland
           when: {turn: 1-3, german_plan: neutral-holland}
     - entry: organization-phase
