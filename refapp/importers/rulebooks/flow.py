@@ -1,0 +1,116 @@
+"""Paragraphs from formats that mark their own paragraphs and tables: HTML, Markdown and DOCX."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+from itertools import groupby, takewhile
+from typing import NamedTuple
+
+from refapp.importers.rulebooks.mending import tidy
+from refapp.importers.rulebooks.numbers import opening
+from refapp.importers.rulebooks.paragraphs import BOLD_LINE, BULLET, Paragraph, could_be_title, table
+
+Row = list[list[Paragraph]]  # each cell's paragraphs
+LAYOUT_CELL_CHARS = 1000
+WRAP = "\u2028"  # in a run: a line end that may be no more than wrapping
+
+
+class Run(NamedTuple):
+    text: str  # a newline is a line break
+    bold: bool | None = None  # None for a list's label, which takes the type of what follows
+    size: float = 0
+    struck: bool = False
+
+
+def from_runs(runs: list[Run], like: Paragraph, by_line: bool = False) -> list[Paragraph]:
+    """A paragraph for each line that is broken off. `like` says what they all share."""
+    lines: list[list[Run]] = [[]]
+    for struck, group in groupby(runs, key=lambda run: run.struck):
+        pieces = list(group)
+        if struck and (words := tidy("".join(run.text for run in pieces))):
+            pieces = [Run(f" [struck out: {words}] ", False)]
+        for run in pieces:
+            first, *others = re.split(f"\n|(?={WRAP})", run.text)
+            lines[-1].append(run._replace(text=first))
+            lines += [[run._replace(text=other)] for other in others]
+    paragraphs: list[Paragraph] = []
+    for line in lines:
+        if not (paragraph := _paragraph(line, like)):
+            continue
+        if paragraphs and not by_line:
+            last = paragraphs[-1]
+            if like.prominence or (paragraph.text[0].islower() and not re.match(r"\w[.)]", paragraph.text)):
+                last.absorb(paragraph)
+                continue
+            paragraph.runs_on = line[0].text.startswith(WRAP)
+            paragraph.depth = 0 if paragraph.depth == like.depth else paragraph.depth
+        paragraphs.append(paragraph)
+    return paragraphs
+
+
+def _paragraph(runs: list[Run], like: Paragraph) -> Paragraph | None:
+    text = tidy("".join(run.text for run in runs))
+    if not text:
+        return None
+    start = list(takewhile(lambda run: run.bold is not False or not run.text.strip(), runs))
+    lead = (
+        tidy("".join(run.text for run in start))
+        if any(run.bold and run.text.strip() for run in start)
+        else ""
+    )
+    size = min((run.size for run in runs if run.size and run.text.strip()), default=0)
+    paragraph = replace(like, text=text, lead=lead, size=size)
+    if not like.prominence and not like.depth and lead == text and could_be_title(text):
+        paragraph.prominence = BOLD_LINE
+    return as_item(paragraph)
+
+
+def as_item(paragraph: Paragraph) -> Paragraph:
+    """Turns a typed bullet into a list level."""
+    bullet = BULLET.match(paragraph.text)
+    if bullet and bullet.end() < len(paragraph.text):
+        paragraph.text, paragraph.lead = paragraph.text[bullet.end() :], paragraph.lead[bullet.end() :]
+        if paragraph.prominence <= BOLD_LINE:
+            paragraph.depth, paragraph.prominence = max(paragraph.depth, 1), 0
+    return paragraph
+
+
+def from_rows(rows: list[Row], page: str | None) -> list[Paragraph]:
+    """A table, or its cells' paragraphs in turn where it only lays the page out."""
+    cells = [cell for row in rows for cell in row if cell]
+    texts = [[" ".join(paragraph.words for paragraph in cell) for cell in row] for row in rows]
+    ruled = sum(_starts_rule(cell) for cell in cells)
+    if (
+        all(sum(map(bool, row)) <= 1 for row in rows)
+        or any(len(text) > LAYOUT_CELL_CHARS for row in texts for text in row)
+        or any(
+            paragraph.prominence > BOLD_LINE and opening(paragraph.text)
+            for cell in cells
+            for paragraph in cell
+        )
+        or (ruled and all(len(row) <= 2 for row in rows) and ruled >= len(rows) / 2 and _has_prose(texts))
+    ):
+        return [paragraph for cell in cells for paragraph in cell]
+    return table(texts, page)
+
+
+def _starts_rule(cell: list[Paragraph]) -> bool:
+    found = opening(cell[0].text)
+    return found is not None and found.dotted
+
+
+def _has_prose(texts: list[list[str]]) -> bool:
+    return any(len(text) > 40 for row in texts for text in row)
+
+
+def mark_large_type(paragraphs: list[Paragraph]) -> list[Paragraph]:
+    """Short paragraphs in larger type than the body's are headings."""
+    sizes: Counter[float] = Counter()
+    for paragraph in paragraphs:
+        sizes[paragraph.size] += len(paragraph.text)
+    body = sizes.most_common(1)[0][0] if sizes else 0
+    for paragraph in paragraphs:
+        larger = body and paragraph.size > 1.08 * body
+        if larger and paragraph.prominence <= BOLD_LINE and could_be_title(paragraph.text):
+            paragraph.prominence = paragraph.size / body
+    return paragraphs

@@ -1,0 +1,162 @@
+"""Reading order for text that is placed on pages: running heads out, then column by column."""
+
+import re
+from bisect import bisect
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+
+MAX_CUTS = 8  # columns within columns
+GUTTERS_TRIED = 8
+MARGIN_ROWS = 3
+
+
+@dataclass(slots=True)
+class Fragment:
+    """Words on one baseline with no wide gap between them."""
+
+    text: str
+    lead: str  # the bold words that it starts with
+    left: float
+    right: float
+    baseline: float  # from the top of the page
+    size: float
+    order: int  # in the file
+    face: str = ""
+
+
+@dataclass(slots=True)
+class Page:
+    label: str | None
+    fragments: list[Fragment]
+
+
+def rows(fragments: list[Fragment]) -> list[list[Fragment]]:
+    """From top to bottom, each from left to right."""
+    found: list[list[Fragment]] = []
+    for fragment in sorted(fragments, key=lambda fragment: fragment.baseline):
+        first = found[-1][0] if found else None
+        if first and fragment.baseline - first.baseline < 0.45 * min(first.size, fragment.size) + 0.01:
+            found[-1].append(fragment)
+        else:
+            found.append([fragment])
+    return [sorted(row, key=lambda fragment: fragment.left) for row in found]
+
+
+def drop_running_heads(pages: list[Page], fixed_height: bool = True) -> None:
+    """Drops the outermost rows that say the same on page after page, and reads the page numbers in them."""
+    places: dict[tuple[int, int], list[tuple[int, list[Fragment]]]] = defaultdict(list)
+    for index, page in enumerate(pages):
+        lines = rows(page.fragments)
+        for edge, outer in enumerate((lines[:MARGIN_ROWS], lines[: -MARGIN_ROWS - 1 : -1])):
+            for depth, row in enumerate(outer):
+                places[edge, round(row[0].baseline / 3) if fixed_height else depth].append((index, row))
+    offsets: Counter[int] = Counter()
+    dropped: set[int] = set()
+    for seen in places.values():
+        counts = Counter(wording for _, row in seen for wording in set(map(_wording, row)))
+        same = [
+            (index, row)
+            for index, row in seen
+            if 2 * sum(len(piece.text) for piece in row if counts[_wording(piece)] > 1)
+            > sum(len(piece.text) for piece in row)
+        ]
+        if len(same) < max(2, len(pages) / 5, 0.55 * len(seen)):
+            continue
+        # A head that names the chapter differs on a chapter of one page, but it keeps its type.
+        sizes = {round(piece.size) for _, row in same for piece in row}
+        for index, row in seen if fixed_height else same:
+            if all(round(piece.size) in sizes for piece in row):
+                dropped.update(map(id, row))
+                words = {word for piece in row for word in piece.text.split()}
+                offsets.update(int(word) - index for word in words if word.isdecimal() and len(word) < 5)
+    offset, votes = offsets.most_common(1)[0] if offsets else (0, 0)
+    for index, page in enumerate(pages):
+        page.fragments = [fragment for fragment in page.fragments if id(fragment) not in dropped]
+        if votes > max(1, len(pages) / 2):
+            page.label = str(index + offset) if index + offset > 0 else None
+
+
+def _wording(fragment: Fragment) -> str:
+    return re.sub(r"(?<![\d.])\d+(?![\d.])", "#", fragment.text)
+
+
+def columns(fragments: list[Fragment], cuts: int = 0) -> list[list[Fragment]]:
+    """The fragments, as blocks that are each read from top to bottom, in reading order."""
+    if len(fragments) < 4 or cuts >= MAX_CUTS:
+        return [fragments] if fragments else []
+    edges = Counter(round(fragment.left) for fragment in fragments)
+    leftmost = min(fragment.right for fragment in fragments)
+    gutters = [edge - 1.5 for edge, count in edges.most_common(40) if edge > leftmost and count > 1]
+    lines = rows(fragments)
+    blocks, most = [fragments], 0
+    for gutter in gutters[:GUTTERS_TRIED]:
+        if sum(not fragment.left < gutter < fragment.right for fragment in fragments) > most:
+            divided, count = _divide(lines, gutter)
+            if count > most:
+                blocks, most = divided, count
+    return [column for block in blocks for column in columns(block, cuts + 1)] if most else blocks
+
+
+def _divide(lines: list[list[Fragment]], gutter: float) -> tuple[list[list[Fragment]], int]:
+    """The blocks that a gutter makes between the rows that cross it, and how many fragments it sorts."""
+    blocks: list[list[Fragment]] = [[]]
+    band: list[Fragment] = []
+    count = 0
+    for row in (*lines, []):
+        if row and not any(fragment.left < gutter < fragment.right for fragment in row):
+            band += row
+            continue
+        if band and (sides := _sides(band, gutter)):
+            blocks += [*sides, []]
+            count += len(band)
+        else:
+            blocks[-1] += band
+        blocks[-1] += row
+        band = []
+    return [block for block in blocks if block], count
+
+
+def _sides(band: list[Fragment], gutter: float) -> list[list[Fragment]]:
+    """A band's columns. None if it is read across, like a table or a list with hanging numbers."""
+    left = [fragment for fragment in band if fragment.left < gutter]
+    right = [fragment for fragment in band if fragment.left >= gutter]
+    if (
+        min(len(left), len(right)) < 2
+        or left[0].baseline > right[-1].baseline
+        or right[0].baseline > left[-1].baseline
+    ):
+        return []
+    stored = sorted(band, key=lambda fragment: fragment.order)
+    crossings = sum((a.left < gutter) != (b.left < gutter) for a, b in pairwise(stored))
+    shorter = min(len({round(fragment.baseline) for fragment in side}) for side in (left, right))
+    if crossings <= max(1, shorter / 2) and any(len(fragment.text) > 8 for fragment in left):
+        return [
+            [fragment for fragment in storey if (fragment.left < gutter) == is_left]
+            for storey in _storeys(stored, gutter)
+            for is_left in (True, False)
+        ]
+    return [left, right] if _is_prose(left) and _is_prose(right) else []
+
+
+def _storeys(stored: list[Fragment], gutter: float) -> list[list[Fragment]]:
+    """Where the file finishes both columns and then starts again below them, a new set of columns starts."""
+    lowest = list(accumulate((fragment.baseline for fragment in stored), max))
+    highest = list(accumulate((fragment.baseline for fragment in reversed(stored)), min))[::-1]
+    first_left = next(index for index, fragment in enumerate(stored) if fragment.left < gutter)
+    starts = [
+        index
+        for index in range(first_left + 1, len(stored))
+        if stored[index].left < gutter <= stored[index - 1].left
+        and highest[index] - lowest[index - 1] > 1.5 * stored[index].size
+    ]
+    storeys: list[list[Fragment]] = [[] for _ in range(len(starts) + 1)]
+    for index, fragment in enumerate(stored):
+        storeys[bisect(starts, index)].append(fragment)
+    return storeys
+
+
+def _is_prose(side: list[Fragment]) -> bool:
+    """Long lines, many of which go on from the line above."""
+    long = [fragment for fragment in side if len(fragment.text) > 24]
+    return len(long) >= max(5, len(side) / 3) and sum(line.text[0].islower() for line in long) > len(long) / 4

@@ -1,0 +1,77 @@
+"""Markdown into paragraphs, by way of HTML."""
+
+import re
+from html import escape
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from refapp.importers.rulebooks.flow import WRAP
+from refapp.importers.rulebooks.html import read_html
+from refapp.importers.rulebooks.numbers import opening
+from refapp.importers.rulebooks.paragraphs import LIST_LABEL, Paragraph, ends_sentence
+
+_TABLE_RULE = re.compile(r"[ |:-]*-[ |:-]*")
+_FRONT_MATTER = re.compile(r"\A---\n(?:\w[\w -]*:.*\n(?:[ -] .*\n)*){1,50}---\n")
+_TAG = re.compile(
+    r"<(?:!--|/?(?:a|b|i|u|s|p|br|hr|em|strong|del|strike|ins|mark|sub|sup|span|div|img|font|center|small|h[1-6]"
+    r"|table|thead|tbody|tr|td|th|ul|ol|li|dl|dt|dd|details|summary|script|style|aside|blockquote|pre|code)\b)",
+    re.IGNORECASE,
+)
+
+
+def read_markdown(text: str) -> tuple[list[Paragraph], str]:
+    # Rulebooks indent their sub-rules, and "[1.1]: Text" is a rule: neither is code or a link's address.
+    parser = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
+    parser.disable(["code", "reference"])
+    lines = _FRONT_MATTER.sub("", text.replace("\r\n", "\n")).splitlines()
+    tokens = parser.parse("\n".join(_widen_tables(lines)))
+    for token in tokens:
+        if token.type == "list_item_open" and token.info:
+            token.attrSet("value", token.info)  # the number as typed
+        _keep_as_typed(token)
+    paragraphs, _ = read_html(parser.renderer.render(tokens, parser.options, {}))
+    top = [
+        paragraph.text for paragraph in paragraphs[:1] if paragraph.prominence and not opening(paragraph.text)
+    ]
+    return paragraphs, "".join(top)
+
+
+def _keep_as_typed(token: Token) -> None:
+    """Keeps line breaks that may start a rule or an item, and words in angle brackets."""
+    children = token.children or []
+    for index, child in enumerate(children):
+        if child.type == "softbreak":
+            before = "".join(other.content for other in children[max(index - 3, 0) : index])
+            after = "".join(other.content for other in children[index + 1 : index + 4])
+            starts = opening(after) or LIST_LABEL.match(after)
+            bold = any(other.type == "strong_open" for other in children[index + 1 : index + 3])
+            titled = index and children[index - 1].type == "strong_close"
+            if (starts and (bold or titled or ends_sentence(before))) or (titled and after[:1].isupper()):
+                child.type = "hardbreak"
+            elif starts or before.endswith("-"):
+                child.type, child.content = "text", WRAP
+    for html in (token, *children):
+        if html.type in ("html_inline", "html_block") and not _TAG.match(html.content.lstrip()):
+            html.content = escape(html.content)
+
+
+def _widen_tables(lines: list[str]) -> list[str]:
+    """Markdown drops the cells that a row has beyond its header's, so each header gets room for them all."""
+    index = 1
+    while index < len(lines):
+        end = index + 1
+        if "|" in lines[index] and "|" in lines[index - 1] and _TABLE_RULE.fullmatch(lines[index]):
+            while end < len(lines) and "|" in lines[end]:
+                end += 1
+            width = max(_cells(line) for line in lines[index - 1 : end])
+            header = lines[index - 1].rstrip().removesuffix("|")
+            lines[index - 1] = header + "|" + " |" * (width - _cells(lines[index - 1]))
+            lines[index] = header[: len(header) - len(header.lstrip())] + "|" + "---|" * width
+            lines[end:end] = [""]
+        index = end
+    return lines
+
+
+def _cells(row: str) -> int:
+    return len(re.split(r"(?<!\\)\|", row.strip().removeprefix("|").removesuffix("|")))

@@ -1,0 +1,161 @@
+"""PDF into paragraphs, through PDFium."""
+
+import ctypes
+import math
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from refapp.importers.draft import ImportRefused
+from refapp.importers.rulebooks.layout import Fragment, Page
+from refapp.importers.rulebooks.lines import from_pages
+from refapp.importers.rulebooks.mending import tidy
+from refapp.importers.rulebooks.paragraphs import Paragraph
+
+MAX_PAGES = 2000
+WORD_GAP = 0.75  # in ems; a wider gap may be a gutter
+_BOLD = re.compile(r"bold|black|heavy|demi|[-.,]bd?(?:it?)?$|cmbx|-medi(?:ital)?$", re.IGNORECASE)
+_WORD = re.compile(r"[^\s\x02\ufffe]+[\x02\ufffe]?")  # PDFium marks a hyphen at a line's end with these
+_FORCE_BOLD = 1 << 18
+
+
+class Type(NamedTuple):
+    face: str
+    size: float
+    bold: bool
+    turn: int  # quarter turns from upright
+
+
+class Word(NamedTuple):
+    text: str
+    left: float
+    right: float
+    baseline: float
+    type: Type
+
+
+def read_pdf(path: Path, progress: Callable[[int, int], None]) -> tuple[list[Paragraph], list[int]]:
+    """The paragraphs, and the numbers of the pages that hold no text."""
+    try:
+        with pdfium.PdfDocument(path) as document:
+            if len(document) > MAX_PAGES:
+                raise ImportRefused(f"It has more than {MAX_PAGES} pages. Split it.")
+            pages = []
+            for index in range(len(document)):
+                sheet = document[index]
+                pages.append(Page(str(index + 1), _fragments(list(_words(sheet)))))
+                sheet.close()
+                progress(index + 1, len(document))
+    except pdfium.PdfiumError as error:
+        if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
+            raise ImportRefused(
+                "It is encrypted. Open it with its password and save a copy without one."
+            ) from error
+        raise ImportRefused("It is a damaged or incomplete PDF. Download it again.") from error
+    blank = [index for index, page in enumerate(pages, 1) if not page.fragments]
+    _check_text(pages)
+    return from_pages(pages), blank
+
+
+def _check_text(pages: list[Page]) -> None:
+    wordings = {re.sub(r"\d", "", fragment.text) for page in pages for fragment in page.fragments}
+    text = "".join(wordings)  # a scanner's stamp on every page counts once
+    if len(text) < 15 * len(pages):
+        raise ImportRefused(
+            "It is a scan with no text. Run it through OCR (such as OCRmyPDF) and import the result."
+        )
+    if sum(map(str.isalpha, text)) < 0.4 * len(text.replace(" ", "").replace(".", "")):
+        raise ImportRefused(
+            "Its fonts do not say which letters they draw. Run it through OCR and import the result."
+        )
+
+
+def _words(sheet: pdfium.PdfPage) -> Iterator[Word]:
+    textpage = sheet.get_textpage()
+    handle = textpage.raw
+    count = textpage.count_chars()
+    text = textpage.get_text_range()
+    if len(text) != count:  # the text leaves some characters out, and positions go by index
+        text = "".join(chr(min(raw.FPDFText_GetUnicode(handle, index), 0x10FFFF)) for index in range(count))
+    edge_left, edge_bottom, edge_right, edge_top = sheet.get_bbox()
+    box, x, y = raw.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
+    types: dict[bytes, Type] = {}
+    for match in _WORD.finditer(text):
+        first, last = match.start(), match.end() - 1
+        raw.FPDFText_GetCharOrigin(handle, first, x, y)
+        if not (edge_left - 5 <= x.value <= edge_right and edge_bottom <= y.value <= edge_top):
+            continue  # left on the pasteboard, or on the facing page of a spread
+        run = bytes(raw.FPDFText_GetTextObject(handle, first))
+        kind = types.get(run) or types.setdefault(run, _type(handle, first))
+        raw.FPDFText_GetLooseCharBox(handle, last, box)
+        if kind.turn == 0:
+            left, right, baseline = x.value, box.right, -y.value
+        elif kind.turn == 1:
+            left, right, baseline = y.value, box.top, x.value
+        elif kind.turn == 2:
+            left, right, baseline = -x.value, -box.left, y.value
+        else:
+            left, right, baseline = -y.value, -box.bottom, -x.value
+        word = match[0] if match[0][-1] not in "\x02\ufffe" else match[0][:-1] + "-"
+        yield Word(word, left, max(right, left), baseline, kind)
+
+
+def _type(textpage: object, index: int) -> Type:
+    name, flags, matrix = ctypes.create_string_buffer(128), ctypes.c_int(), raw.FS_MATRIX()
+    raw.FPDFText_GetFontInfo(textpage, index, name, len(name), flags)
+    raw.FPDFText_GetMatrix(textpage, index, matrix)
+    face = name.value.decode("latin-1").rpartition("+")[2]
+    size = abs(raw.FPDFText_GetFontSize(textpage, index)) * math.hypot(matrix.c, matrix.d)
+    bold = bool(_BOLD.search(face) or flags.value & _FORCE_BOLD)
+    turn = round(math.atan2(matrix.b, matrix.a) / (math.pi / 2)) % 4
+    return Type(face, max(round(size, 1), 1), bold, turn)
+
+
+def _fragments(words: list[Word]) -> list[Fragment]:
+    groups: list[list[Word]] = []
+    for word in words:
+        if groups and _adjoins(groups[-1][-1], word):
+            groups[-1].append(word)
+        else:
+            groups.append([word])
+    upright = Counter(word.type.turn for word in words).most_common(1)[0][0] if words else 0
+    foot = max((word.baseline for word in words if word.type.turn == upright), default=0)
+    fragments = []
+    seen = set()
+    for group in groups:
+        fragment = _fragment(group, len(fragments))
+        place = fragment.text, round(fragment.left / 3), round(fragment.baseline / 3)
+        if fragment.text and place not in seen:  # shadows and outlines draw the same words twice
+            seen.add(place)
+            if group[0].type.turn != upright:  # tabs and side labels are read after the page
+                fragment.baseline = foot = foot + 2 * fragment.size
+            fragments.append(fragment)
+    return fragments
+
+
+def _adjoins(before: Word, word: Word) -> bool:
+    em = max(before.type.size, word.type.size)
+    return (
+        abs(word.baseline - before.baseline) < 0.5 * em
+        and -em < word.left - before.right < WORD_GAP * em
+        and word.type.turn == before.type.turn
+    )
+
+
+def _fragment(words: list[Word], order: int) -> Fragment:
+    bold = 0
+    for index, word in enumerate(words):
+        if word.type.bold:
+            bold = index + 1
+        elif len(word.text) > 1 or word.text.isalnum():  # a lone mark or bullet does not end the bold words
+            break
+    main = max(words, key=lambda word: len(word.text))
+    text, lead = (tidy(" ".join(word.text for word in part)) for part in (words, words[:bold]))
+    return Fragment(
+        text, lead, words[0].left, words[-1].right, main.baseline, main.type.size, order, main.type.face
+    )

@@ -1,0 +1,140 @@
+"""Sections into pack files."""
+
+import json
+import re
+from collections import Counter
+
+from refapp.importers.rulebooks.outline import Section
+from refapp.importers.rulebooks.paragraphs import Paragraph
+from refapp.importers.rulebooks.terms import inner_headings
+from refapp.importers.rulebooks.titles import run_in
+from refapp.packs.numbers import DOTTED, default_id, slug
+
+DEEPEST_HEADING = 6
+COMMON_HEADING = 4  # an inner heading in this many rules names none of them
+
+_MARKUP = re.compile(r"[\\`*]|(?<![^\W_])_|_(?![^\W_])|\](?=[(\[:])|\[(?=!)")
+_ENTITIES = re.compile(r"<(?=[A-Za-z/!?])|&(?=#?\w+;)|~(?=~)")
+_BLOCK_START = re.compile(r"\A(?:[#>+-]|\d+[.)](?=\s|$))")
+_PLAIN_SCALAR = re.compile(r"[^\W_][\w .'’/()-]*")
+
+
+def escape(text: str) -> str:
+    """The text as Markdown that shows it as it is."""
+    text = _ENTITIES.sub(lambda match: {"<": "&lt;", "&": "&amp;", "~": "&#126;"}[match[0]], text)
+    return _MARKUP.sub(r"\\\g<0>", text)
+
+
+def _escape_start(text: str) -> str:
+    text = _BLOCK_START.sub(lambda match: f"{match[0][:-1]}\\{match[0][-1]}", text)
+    return "&#61;" + text[1:] if text.startswith("==") else text
+
+
+def pack_files(chapters: list[Section], book: str) -> dict[str, str]:
+    """One file for each chapter, named so that they sort in the book's order."""
+    writer = _Writer([section for chapter in chapters for section in chapter.walk()])
+    digits = max(2, len(str(len(chapters))))
+    files = {}
+    for place, chapter in enumerate(chapters, 1):
+        name = f"{book}-{place:0{digits}}-{slug(chapter.title or chapter.number or '')[:40]}".rstrip("-")
+        files[f"{name}.md"] = "\n\n".join(writer.entries(chapter, 1, "")) + "\n"
+    return files
+
+
+class _Writer:
+    def __init__(self, sections: list[Section]) -> None:
+        self.ids: set[str] = set()
+        self.repeats: Counter[str] = Counter()
+        self.inner = {id(section): inner_headings(section) for section in sections}
+        self.inner_counts = Counter(name.lower() for names in self.inner.values() for name in names)
+        self.titles = Counter(section.title for section in sections)
+
+    def entries(self, section: Section, level: int, parent: str) -> list[str]:
+        number = section.number or ""
+        details: dict[str, str | list[str]] = {}
+        own = self._id(section, parent)
+        if own != default_id(number, section.title) or not re.fullmatch(DOTTED, number):
+            details["id"] = own
+        heading = f"{number} {escape(section.title)}".strip()
+        if number and not re.fullmatch(DOTTED, number):
+            details["numbers"], heading = [number], escape(section.title) or number
+        if section.kind != "rule":
+            details["kind"] = section.kind
+        if aliases := [
+            name for name in self.inner[id(section)] if self.inner_counts[name.lower()] < COMMON_HEADING
+        ]:
+            details["aliases"] = aliases
+        if level > DEEPEST_HEADING:
+            details["parent"] = parent
+        if section.page:
+            details["page"] = section.page
+        if section.title and not self._is_name(section):
+            details["autolink"] = "no"
+        blocks = ["#" * min(level, DEEPEST_HEADING) + " " + heading.replace("#", "\\#")]
+        if details:
+            blocks.append(
+                "\n".join(["```yaml", *(f"{key}: {_yaml(value)}" for key, value in details.items()), "```"])
+            )
+        blocks += _body(section.body)
+        for child in section.children:
+            blocks += self.entries(child, level + 1, own)
+        return blocks
+
+    def _id(self, section: Section, parent: str) -> str:
+        """From the number and title; a repeat is told apart by its parent, so that other edits leave it alone."""
+        own = default_id(section.number or "", section.title) or "section"
+        if own in self.ids and not section.number:
+            own = default_id(parent[:60], section.title) or own
+        unique = own
+        while unique in self.ids:
+            self.repeats[own] += 1
+            unique = f"{own}-{self.repeats[own] + 1}"
+        self.ids.add(unique)
+        return unique
+
+    def _is_name(self, section: Section) -> bool:
+        """Whether the title means this entry wherever it stands in the text."""
+        return bool(section.number) and " " in section.title and self.titles[section.title] == 1
+
+
+def _yaml(value: str | list[str]) -> str:
+    if isinstance(value, list):
+        return f"[{', '.join(map(_yaml, value))}]"
+    return value if _PLAIN_SCALAR.fullmatch(value) else json.dumps(value, ensure_ascii=False)
+
+
+def _body(paragraphs: list[Paragraph]) -> list[str]:
+    blocks: list[list[str]] = []
+    depth = 0
+    for paragraph in paragraphs:
+        if paragraph.rows:
+            lines, level = _table(paragraph.rows), 0
+        else:
+            level = min(paragraph.depth, depth + 1)
+            indent = "    " * (level - 1) + "- " if level else ""
+            lines = ["> " * paragraph.aside + indent + _line(paragraph)]
+        if level and depth and blocks[-1][-1].startswith(">") == paragraph.aside:
+            blocks[-1] += lines
+        else:
+            blocks.append(lines)
+        depth = level
+    return ["\n".join(block) for block in blocks]
+
+
+def _line(paragraph: Paragraph) -> str:
+    text = paragraph.text
+    title, rest = run_in(paragraph)
+    lead = text if paragraph.prominence else paragraph.lead
+    if title and not lead and not text.startswith(title + "."):
+        lead = text[: len(text) - len(rest)].rstrip()
+    after = text[len(lead) :]
+    if lead and not after[:1].isalnum():
+        return f"**{escape(lead)}**{escape(after)}"
+    return _escape_start(escape(text))
+
+
+def _table(rows: tuple[tuple[str, ...], ...]) -> list[str]:
+    width = max(map(len, rows))
+    cells = [[escape(cell).replace("|", "\\|") for cell in row] + [""] * (width - len(row)) for row in rows]
+    cells.insert(1, ["---"] * width)
+    return [f"| {' | '.join(row)} |" for row in cells]
