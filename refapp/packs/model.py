@@ -78,7 +78,6 @@ class Entry:
     effects: "EffectsSpec | None" = None
     procedure: "tuple[ProcedureStep, ...]" = ()
     applies: str = ""  # its `when`, in words
-    see: str | None = None  # the entry that a glossary line points to
     changes: tuple[Change, ...] = ()  # by overlays, to it or to its calculators
     original: "Entry | None" = None  # as it stood before an overlay changed it
 
@@ -144,3 +143,10 @@ class Pack:
     def _neighbours(self) -> Mapping[str, tuple[Entry | None, Entry | None]]:
         row = [None, *self.entries.values(), None]
         return {id: (row[at], row[at + 2]) for at, id in enumerate(self.entries)}
+
+
+class Loaded(NamedTuple):
+    """A game's folders, read. There is no pack where the game itself is broken."""
+
+    pack: Pack | None
+    problems: tuple[Problem, ...]

@@ -1,0 +1,240 @@
+"""The sequence of play on one turn. A condition that is not known is shown, never hidden."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
+
+from pydantic import Field, model_validator
+from typing_extensions import TypedDict
+
+from refapp.engine.errors import Fault, KeyPath, Mistake, NotFound
+from refapp.engine.spec import InputSpec, When, Written
+
+if TYPE_CHECKING:
+    from refapp.engine.conditions import Condition
+    from refapp.engine.inputs import Input
+
+MAX_TURNS = 999
+
+Known = Mapping[str, Any]
+
+
+class NoteSpec(Written):
+    text: str
+    see: str | None = None
+    when: When = ()
+
+
+class PhaseSpec(Written):
+    entry: str
+    side: str | None = None
+    group: str | None = Field(None, description="A heading shared by neighbouring steps.")
+    when: When = ()
+    notes: tuple[NoteSpec, ...] = ()
+
+
+class TurnsSpec(Written):
+    count: int | None = Field(None, ge=1, le=MAX_TURNS, description="Leave it out where it is not known.")
+    labels: tuple[str, ...] = Field((), max_length=MAX_TURNS, description="One for each turn.")
+    sequence: tuple[PhaseSpec, ...] = ()
+
+    @model_validator(mode="after")
+    def _one_label_a_turn(self) -> Self:
+        if self.count and self.labels and self.count != len(self.labels):
+            raise ValueError(f"Give {self.count} labels, not {len(self.labels)}, or leave the count out")
+        return self
+
+
+class Note(TypedDict):
+    text: str
+    entry: str | None
+    condition: str | None  # what must hold and is not known
+
+
+class Step(TypedDict):
+    entry: str
+    title: str
+    side: str | None
+    group: str | None
+    condition: str | None
+    notes: list[Note]
+
+
+class Applying(TypedDict):
+    entry: str
+    title: str
+    condition: str | None
+
+
+class Turn(TypedDict):
+    turn: int
+    count: int | None
+    label: str
+    previous: int | None
+    next: int | None
+    steps: list[Step]
+    special: list[str]  # the entries that can apply on this turn but not on all
+    applying: list[Applying]  # those, and every other entry whose own `when` can hold now
+
+
+class Subject(NamedTuple):
+    """What a turn needs to know of an entry."""
+
+    title: str
+    when: When
+
+
+class Turns:
+    """A game's turns and trackers. Holds only what was written; conditions are made when first needed."""
+
+    def __init__(
+        self,
+        spec: TurnsSpec | None,
+        trackers: Mapping[str, InputSpec],
+        secret: frozenset[str],
+        subjects: Mapping[str, Subject],
+    ) -> None:
+        self.spec = spec or TurnsSpec()
+        self.labels = self.spec.labels
+        self.count = self.spec.count or len(self.labels) or None
+        self.has_turns = bool(self.count or self.spec.sequence)
+        self.secret = secret
+        self.subjects = subjects
+        self._tracker_specs = trackers
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Turns, (self.spec, self._tracker_specs, self.secret, self.subjects)
+
+    @cached_property
+    def trackers(self) -> "dict[str, Input]":
+        from refapp.engine.inputs import declare
+
+        return {name: declare(name, spec) for name, spec in self._tracker_specs.items()}
+
+    def label(self, n: int) -> str:
+        return self.labels[n - 1] if self.labels else f"Turn {n}"
+
+    def condition(self, when: When) -> "Condition":
+        """Raises Mistake where it names a tracker or a value that is not declared."""
+        from refapp.engine.conditions import condition
+
+        return condition(when, self._scope)
+
+    def faults(self) -> Iterator[Fault]:
+        """The conditions of the sequence that cannot be read, by their path below `turns`."""
+        for at, phase in enumerate(self.spec.sequence):
+            whens: list[tuple[KeyPath, When]] = [((), phase.when)]
+            whens += [(("notes", index), note.when) for index, note in enumerate(phase.notes)]
+            for path, when in whens:
+                try:
+                    self.condition(when)
+                except Mistake as mistake:
+                    yield Fault(("sequence", at, *path, "when"), mistake.cause, mistake.fix)
+
+    def turn(self, n: int, trackers: Mapping[str, object]) -> Turn:
+        """Trackers may be values or text; a blank one is not known."""
+        from refapp.engine.inputs import read_inputs
+
+        last = self.count or MAX_TURNS
+        if not 1 <= n <= last:
+            raise NotFound({"turn": f"Turns run from 1 to {last}."})
+        known = {**read_inputs(self.trackers, trackers, partial=True), "turn": n}
+        applying = self._applying(known)
+        return {
+            "turn": n,
+            "count": self.count,
+            "label": self.label(n),
+            "previous": n - 1 or None,
+            "next": n + 1 if n < last else None,
+            "steps": list(self._steps(known)),
+            "special": [each["entry"] for each in applying if each["entry"] in self._occasional],
+            "applying": applying,
+        }
+
+    def _steps(self, known: Known) -> Iterator[Step]:
+        for phase, needs, note_needs in self._sequence:
+            if (condition := _open_part(needs, known)) is None:
+                continue
+            notes: list[Note] = [
+                {"text": note.text, "entry": note.see, "condition": part or None}
+                for note, own in zip(phase.notes, note_needs, strict=True)
+                if (part := _open_part(own, known)) is not None
+            ]
+            yield {
+                "entry": phase.entry,
+                "title": self.subjects[phase.entry].title,
+                "side": phase.side,
+                "group": phase.group,
+                "condition": condition or None,
+                "notes": notes,
+            }
+
+    def _applying(self, known: Known) -> list[Applying]:
+        found: list[Applying] = []
+        for id in self._conditional:
+            parts = [part for way in self._ways[id] if (part := _open_part(way, known)) is not None]
+            if parts:
+                condition = "; or ".join(dict.fromkeys(parts)) if all(parts) else None
+                found.append({"entry": id, "title": self.subjects[id].title, "condition": condition})
+        return found
+
+    @cached_property
+    def _scope(self) -> Any:
+        from refapp.engine.inputs import declare
+        from refapp.engine.scope import Scope
+
+        turn = InputSpec(type="count", min="1", max=str(self.count or MAX_TURNS))
+        return Scope.of({**self.trackers, "turn": declare("turn", turn)})
+
+    def _needs(self, *whens: When) -> "list[Condition]":
+        return [self.condition(when) for when in whens if when]
+
+    @cached_property
+    def _sequence(self) -> "list[tuple[PhaseSpec, list[Condition], list[list[Condition]]]]":
+        return [
+            (
+                phase,
+                self._needs(phase.when, self.subjects[phase.entry].when),
+                [self._needs(note.when) for note in phase.notes],
+            )
+            for phase in self.spec.sequence
+        ]
+
+    @cached_property
+    def _ways(self) -> "dict[str, list[list[Condition]]]":
+        """When each entry applies: by its own `when`, else wherever the sequence brings it in."""
+        ways: dict[str, list[list[Condition]]] = {}
+        for phase, needs, note_needs in self._sequence:
+            ways.setdefault(phase.entry, []).append(needs)
+            for note, own in zip(phase.notes, note_needs, strict=True):
+                if note.see:
+                    ways.setdefault(note.see, []).append(needs + own)
+        return ways | {id: [self._needs(each.when)] for id, each in self.subjects.items() if each.when}
+
+    @cached_property
+    def _occasional(self) -> frozenset[str]:
+        turns = [{"turn": n} for n in range(1, (self.count or MAX_TURNS) + 1)]
+        return frozenset(
+            id
+            for id, ways in self._ways.items()
+            if all(ways) and any(all(_fails(way, turn) for way in ways) for turn in turns)
+        )
+
+    @cached_property
+    def _conditional(self) -> list[str]:
+        return [id for id in self._ways if id in self._occasional or self.subjects[id].when]
+
+
+def _fails(needs: "Sequence[Condition]", known: Known) -> bool:
+    return any(each.settle(known) is False for each in needs)
+
+
+def _open_part(needs: "Sequence[Condition]", known: Known) -> str | None:
+    """None where one condition fails; else what is not yet known, in words, which may be nothing."""
+    words = []
+    for each in needs:
+        if (holds := each.settle(known)) is False:
+            return None
+        if holds is None:
+            words.append(each.describe(known))
+    return "; and ".join(dict.fromkeys(words))

@@ -1,0 +1,264 @@
+"""The one object that the pages, the API and the commands call."""
+
+import threading
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from refapp.engine.errors import BadInput, NotFound, did_you_mean, one_of
+from refapp.packs import folders, replies
+from refapp.packs.model import KINDS, Entry, Pack, Problem
+from refapp.packs.numbers import known_spelling, slug
+from refapp.packs.shelf import Root, Shelf, scan
+from refapp.packs.urls import Urls
+
+if TYPE_CHECKING:
+    from refapp.engine.calculation import Calculation, Odds
+    from refapp.engine.calculator import Calculator
+    from refapp.engine.effects import Effects
+    from refapp.engine.turns import Turn
+    from refapp.packs.rendering import Href
+    from refapp.search.finder import Finder
+    from refapp.search.reply import SearchReply
+
+MAX_PAGE = 1000
+MAX_HITS = 100
+MAX_STACK = 200
+_SETTLING_LOOKS = 3
+
+
+class _Snapshot(Shelf):
+    """The games at one moment, with what has been made from them so far."""
+
+    @cached_property
+    def html(self) -> dict[int, tuple[Entry, str]]:
+        return {}
+
+    @cached_property
+    def finders(self) -> "dict[str | None, Finder]":
+        return {}
+
+
+class Library:
+    """The bundled games, then the user's, then those of each `content` folder. Safe under threads."""
+
+    def __init__(self, content: Sequence[Path] = (), prefix: str = "") -> None:
+        self.urls = Urls(prefix)
+        self.index_folder = folders.index_folder()
+        own = folders.user_packs()
+        self._roots = [Root(folders.bundled_packs()), Root(own.parent, with_manifest=True), Root(own)]
+        self._roots += [Root(Path(folder), named=True) for folder in content]
+        self._refreshing = threading.Lock()
+        self._now = _Snapshot(scan(self._roots), self.index_folder)
+
+    @property
+    def version(self) -> str:
+        """Changes whenever any pack's files do."""
+        return self._now.version
+
+    def refresh(self) -> bool:
+        """Picks up edits, and says whether there were any. Readers see the old games or the new, whole."""
+        with self._refreshing:
+            before, found = self._now, scan(self._roots)
+            after = before
+            for _ in range(_SETTLING_LOOKS):  # a file may have been caught while it was being saved
+                if found == after.scan:
+                    break
+                after = before if found == before.scan else _Snapshot(found, self.index_folder, before)
+                found = scan(self._roots)
+            self._now = after
+            return after is not before
+
+    def watch(self) -> Callable[[], None]:
+        """Refreshes after every edit, from a thread of its own. Returns at once, with what stops it."""
+        from refapp.packs.watching import watch
+
+        return watch(self._watched_folders, self.refresh)
+
+    def _watched_folders(self) -> list[Path]:
+        return [
+            each for root in self._roots for each in folders.watched_folders(root.path, self.index_folder)
+        ]
+
+    def problems(self, game: str | None = None) -> list[Problem]:
+        now = self._now
+        if game is None:
+            return now.problems
+        return list(now.slots[game].loaded.problems) if game in now.slots else []
+
+    def check(self, folder: Path | None = None) -> list[Problem]:
+        """Every problem of one pack or a folder of packs, laid over this library's games; else its own."""
+        if folder is None:
+            return self.problems()
+        own = scan([Root(folder, named=True)])
+        if not own.games:
+            empty = Problem(str(folder), 1, "There is no pack here.", "Name a folder with a pack.yaml in it.")
+            return list(own.problems) or [empty]
+        shelf = Shelf(scan([*self._roots, Root(folder)]), self.index_folder)
+        return [problem for game in own.games for problem in shelf.slots[game].loaded.problems]
+
+    def games(self) -> list[Pack]:
+        return self._now.packs
+
+    def game(self, id: str) -> Pack:
+        return _game(self._now, id)
+
+    def entry(self, game: str, id: str) -> Entry:
+        return _entry(self.game(game), id)
+
+    def entries(self, game: str, kind: str | None = None) -> Sequence[Entry]:
+        pack = self.game(game)
+        return pack.kinds.get(_kind(kind), ()) if kind else tuple(pack.entries.values())
+
+    def lookup(self, game: str, name: str) -> list[Entry]:
+        """The entries with this id, number or title. A number that is only cited has none."""
+        pack = self.game(game)
+        if name in pack.entries:
+            return [pack.entries[name]]
+        if number := _number(pack, name):
+            return list(pack.numbers.get(number, ()))
+        wanted = slug(name)
+        return [each for each in pack.entries.values() if wanted in (each.id, slug(each.title))] or [
+            _entry(pack, name)
+        ]
+
+    def html(self, entry: Entry, href: "Href | None" = None) -> str:
+        """An entry's text. `href(entry id, rule number)`, given one of the two, makes other link targets."""
+        from refapp.packs.rendering import render
+
+        def page(to: str | None, number: str | None) -> str:
+            return self.urls.entry(entry.game, to) if to else self.urls.rule(entry.game, number or "")
+
+        if href:
+            return render(entry, href)
+        made = self._now.html
+        if id(entry) not in made:  # the entry is kept too, so that its identity is not reused
+            made[id(entry)] = entry, render(entry, page)
+        return made[id(entry)][1]
+
+    def games_reply(self) -> replies.GamesReply:
+        return {"games": [replies.game_reply(pack, self.urls.game(pack.id)) for pack in self.games()]}
+
+    def entry_reply(self, entry: Entry) -> replies.EntryReply:
+        was = entry.original
+        original = was and replies.OriginalReply(title=was.title, text=was.text, html=self.html(was))
+        return replies.entry_reply(entry, self.html(entry), original, self.urls.entry(entry.game, entry.id))
+
+    def entries_reply(
+        self, game: str, kind: str | None = None, limit: int = MAX_PAGE, offset: int = 0
+    ) -> replies.EntriesReply:
+        entries = self.entries(game, kind)
+        _check_limit(limit, MAX_PAGE)
+        if offset < 0:
+            raise BadInput({"offset": "Give a whole number from 0."})
+        page = entries[offset : offset + limit]
+        return {"entries": [self.entry_reply(entry) for entry in page], "total": len(entries)}
+
+    def rule(self, game: str, number: str) -> replies.RuleReply:
+        pack = self.game(game)
+        known = _number(pack, number)
+        if known is None:
+            offer = did_you_mean(number, pack.numbers)
+            raise NotFound(
+                {"number": f'{pack.title} neither holds nor cites "{number[:80]}". {offer}'.strip()}
+            )
+        entries = [self.entry_reply(entry) for entry in pack.numbers.get(known, ())]
+        return {"number": known, "entries": entries, "cited_by": list(pack.citations.get(known, ()))}
+
+    def search(
+        self,
+        q: str,
+        game: str | None = None,
+        kind: str | None = None,
+        limit: int = 10,
+        position: Mapping[str, object] | None = None,
+    ) -> "SearchReply":
+        _check_limit(limit, MAX_HITS)
+        return self.finder(game).search(q, game or None, _kind(kind) if kind else None, limit, position)
+
+    def finder(self, game: str | None = None) -> "Finder":
+        """For one game it loads no other."""
+        from refapp.search.finder import Finder
+
+        now, game = self._now, game or None
+        if game not in now.finders:
+            packs = [_game(now, game)] if game else now.packs
+            now.finders[game] = Finder(packs, self.index_folder, self.urls)
+        return now.finders[game]
+
+    def calculator(self, game: str, id: str) -> "Calculator":
+        return _calculator(self.game(game), id)
+
+    def calculate(
+        self,
+        game: str,
+        id: str,
+        inputs: Mapping[str, object],
+        dice: Sequence[int] = (),
+        totals: Sequence[int] = (),
+        roll: bool = False,
+    ) -> "Calculation":
+        from refapp.packs.calculators import placed
+
+        pack = self.game(game)
+        return placed(_calculator(pack, id).calculate(inputs, dice, totals, roll), pack, self.urls)
+
+    def odds(self, given: Mapping[str, object]) -> "Odds":
+        from refapp.engine.odds import odds
+
+        return odds(given)
+
+    def turn(self, game: str, n: int, trackers: Mapping[str, object] | None = None) -> "Turn":
+        pack = self.game(game)
+        if not (pack.turns and pack.turns.has_turns):
+            raise NotFound({"turn": f"This reference has no turns for {pack.title}."})
+        return pack.turns.turn(n, trackers or {})
+
+    def effects(self, game: str, ids: Iterable[str]) -> "Effects":
+        from refapp.engine.effects import EffectsSpec, combine
+
+        pack = self.game(game)
+        stack = dict.fromkeys(filter(None, map(str.strip, ids)))
+        if len(stack) > MAX_STACK:
+            raise BadInput({"of": f"Give at most {MAX_STACK} entries."})
+        return combine({id: _entry(pack, id, "of").effects or EffectsSpec() for id in stack})
+
+
+def _game(shelf: Shelf, id: str) -> Pack:
+    slot = shelf.slots.get(id)
+    if slot is None:
+        raise NotFound({"game": f'There is no game "{id[:80]}". {one_of(id, shelf.slots)}'})
+    if slot.pack is None:
+        first = next(problem for problem in slot.loaded.problems if problem.blocking)
+        raise NotFound({"game": f'The pack "{id}" is broken: {first} `refapp check` lists every problem.'})
+    return slot.pack
+
+
+def _entry(pack: Pack, id: str, field: str = "entry") -> Entry:
+    if id not in pack.entries:
+        offer = did_you_mean(id, pack.entries)
+        raise NotFound({field: f'{pack.title} has no entry "{id[:80]}". {offer}'.strip()})
+    return pack.entries[id]
+
+
+def _calculator(pack: Pack, id: str) -> "Calculator":
+    if id not in pack.calculators:
+        offer = one_of(id, pack.calculators)
+        raise NotFound({"calculator": f'{pack.title} has no calculator "{id[:80]}". {offer}'})
+    return pack.calculators[id]
+
+
+def _number(pack: Pack, typed: str) -> str | None:
+    return known_spelling(typed, pack.numbers) or known_spelling(typed, pack.citations)
+
+
+def _kind(kind: str) -> str:
+    if kind not in KINDS:
+        raise BadInput({"kind": f'There is no kind "{kind[:80]}". {one_of(kind, KINDS)}'})
+    return kind
+
+
+def _check_limit(limit: int, most: int) -> None:
+    if not 0 <= limit <= most:
+        raise BadInput({"limit": f"Give a whole number from 0 to {most}."})

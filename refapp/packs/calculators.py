@@ -1,0 +1,64 @@
+"""A pack's calculators: kept as written, and built when first used."""
+
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+from refapp.engine.effects import EffectsSpec
+from refapp.engine.spec import CalculatorSpec
+from refapp.packs.model import Pack
+from refapp.packs.urls import Urls
+
+if TYPE_CHECKING:
+    from refapp.engine.calculation import Calculation
+    from refapp.engine.calculator import Calculator
+
+
+class Calculators(Mapping[str, "Calculator"]):
+    """`markers` holds the title and effects of each entry that has a shift to offer."""
+
+    def __init__(
+        self, specs: Mapping[str, CalculatorSpec], markers: Mapping[str, tuple[str, EffectsSpec]]
+    ) -> None:
+        self.specs, self._markers = specs, markers
+        self._built: dict[str, Calculator] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Calculators, (self.specs, self._markers)
+
+    def __getitem__(self, id: str) -> "Calculator":
+        if id not in self._built:
+            self._built[id] = self._build(id, self.specs[id])
+        return self._built[id]
+
+    def __contains__(self, id: object) -> bool:
+        return id in self.specs
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.specs)
+
+    def __len__(self) -> int:
+        return len(self.specs)
+
+    def _build(self, id: str, spec: CalculatorSpec) -> "Calculator":
+        from refapp.engine.building import build
+        from refapp.engine.modifiers import NamedShift
+
+        # A name that several shifts would share is not offered, so none is guessed.
+        named: dict[str, list[NamedShift]] = {}
+        for entry, (title, effects) in self._markers.items():
+            for each in effects.shifts:
+                named.setdefault(each.id or entry, []).append(NamedShift(title, entry, each.columns))
+        shifts = {name: found[0] for name, found in named.items() if len(set(found)) == 1}
+        return build(id, spec, self.specs, shifts)
+
+
+def placed(calculation: "Calculation", pack: Pack, urls: Urls) -> "Calculation":
+    """Adds what only the game knows: the calculation's page, and any overlay behind the result."""
+    id = calculation["calculator"]
+    secret = pack.turns.secret if pack.turns else ()
+    inputs = {name: value for name, value in calculation["inputs"].items() if name not in secret}
+    calculation["game"] = pack.id
+    calculation["url"] = urls.calculator(pack.id, id, inputs, calculation["dice"], calculation["totals"])
+    for change in pack.calculator_changes.get(id, ()):
+        calculation["working"].append({"text": str(change), "entry": pack.calculator_entries[id]})
+    return calculation

@@ -1,0 +1,102 @@
+"""One folder's files, read into what their author wrote."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from refapp.engine.errors import Fault
+from refapp.engine.spec import CalculatorSpec
+from refapp.packs.documents import Node, printable, read_yaml
+from refapp.packs.folders import CALCULATORS, MANIFEST, Folder
+from refapp.packs.model import FORMAT, Change, Problem
+from refapp.packs.numbers import ENTRY_ID, slug
+from refapp.packs.sections import Section, read_sections
+from refapp.packs.text import decode
+from refapp.packs.validation import validate
+from refapp.packs.written import Details, Manifest
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A calculator's file. It has no spec where it could not be read."""
+
+    spec: CalculatorSpec | None
+    node: Node
+    changes: tuple[Change, ...] = ()
+
+
+@dataclass(frozen=True)
+class Layer:
+    """A pack, an overlay, or the one with the other laid over it."""
+
+    manifest: Manifest
+    node: Node
+    sections: Mapping[str, Section]
+    sheets: Mapping[str, Sheet]
+    overlays: tuple[str, ...] = ()
+
+
+def read_layer(folder: Folder, is_base: bool, problems: list[Problem]) -> Layer | None:
+    """None for a pack in a newer format, whose files it would be no help to check."""
+    problems += folder.problems
+    texts = {name: printable(decode(data)) for name, data in folder.files.items()}
+    file = str(folder.path / MANIFEST)
+    node = read_yaml(texts[MANIFEST], file, problems) if MANIFEST in texts else None
+    if node and _is_newer(node, problems):
+        return None
+    manifest = validate(Manifest, node, problems) if node else None
+    if node and manifest:
+        problems += node.problems(_manifest_faults(manifest, folder, is_base))
+    elif is_base and MANIFEST not in texts and not folder.problems:
+        fix = f'Add one, with the lines "format: {FORMAT}" and "title: My Game".'
+        problems.append(Problem(file, 1, f"The pack has no {MANIFEST}.", fix))
+    manifest, node = manifest or Manifest(format=FORMAT), node or Node({}, file, 1)
+    sections: dict[str, Section] = {}
+    for name in [name for name in texts if name.lower().endswith(".md")]:
+        for section in read_sections(texts[name], str(folder.path / name), problems):
+            _add(section, sections, problems)
+    sheets = dict(_sheets(folder, texts, is_base, problems))
+    return Layer(manifest, node, sections, sheets)
+
+
+def _is_newer(node: Node, problems: list[Problem]) -> bool:
+    stated = node.keys["format"].value if "format" in node.keys else ""
+    if not (isinstance(stated, str) and stated.isdecimal() and int(stated[:9]) > FORMAT):
+        return False
+    cause = f"This pack is in format {stated[:9]}, and this refapp reads up to format {FORMAT}."
+    problems.append(node.problem(Fault(("format",), cause, "Upgrade refapp.")))
+    return True
+
+
+def _manifest_faults(manifest: Manifest, folder: Folder, is_base: bool) -> Iterator[Fault]:
+    if manifest.overlay is not None and (manifest.overlay != folder.game or not folder.is_overlay):
+        fix = 'Write "overlay: my-game" on a line of its own, with the name of the game\'s folder.'
+        yield Fault(("overlay",), f'"{manifest.overlay}" is not read as a game id here.', fix)
+    elif is_base and not manifest.title:
+        fix = 'Add a line such as "title: My Game". If this is an overlay, its game has gone: restore it.'
+        yield Fault(("title",), 'The key "title" is missing.', fix)
+
+
+def _add(section: Section, sections: dict[str, Section], problems: list[Problem]) -> None:
+    if (first := sections.setdefault(section.id, section)) is not section:
+        cause = f'Duplicate id "{section.id}": it is already used at {first.node.file}:{first.node.line}.'
+        problems.append(section.problem(("id",), cause, "Give one of them an id of its own."))
+
+
+def _sheets(
+    folder: Folder, texts: Mapping[str, str], is_base: bool, problems: list[Problem]
+) -> Iterator[tuple[str, Sheet]]:
+    for name in [name for name in texts if name.startswith(f"{CALCULATORS}/")]:
+        id, file = name.removeprefix(f"{CALCULATORS}/").removesuffix(".yaml"), str(folder.path / name)
+        if not ENTRY_ID.fullmatch(id):
+            fix = f"Rename the file to {slug(id) or 'chart'}.yaml."
+            problems.append(Problem(file, 1, f'"{id}" cannot be a calculator\'s id.', fix))
+        node = read_yaml(texts[name], file, problems)
+        if node is None:
+            yield id, Sheet(None, Node({}, file, 1))
+        else:  # an overlay's file may be a part, and is validated once it is laid over the whole
+            yield id, Sheet(validate(CalculatorSpec, node, problems) if is_base else None, node)
+
+
+def made_section(id: str, title: str, text: str, details: Details, node: Node) -> Section:
+    """An entry that has no heading of its own: a glossary line, or a calculator's."""
+    return Section(id, title, (), text, None, details, node, (node.file, node.line))

@@ -1,0 +1,209 @@
+"""Laying an owner's errata, house rules and additions over a game."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from refapp.engine.errors import Fault, did_you_mean
+from refapp.engine.spec import CalculatorSpec
+from refapp.packs.documents import Node
+from refapp.packs.layers import Layer, Sheet
+from refapp.packs.model import Change, Label, Problem
+from refapp.packs.numbers import default_id
+from refapp.packs.sections import Section
+from refapp.packs.validation import validate
+from refapp.packs.written import Manifest
+
+_NOT_INHERITED = {"id", "replaces", "change"}
+_WHOLE = {"grid", "grids", "steps"}  # a calculator's file with one of these stands by itself
+_OF_A_STEP = ("cells", "modifiers")
+_APPENDED = {*_OF_A_STEP, "reminders", "updates", "aliases", "credits", "synonyms", "cites"}
+_MERGED = {"legend", "inputs", "values", "glossary", "trackers"}
+_OF_THE_GAME = {*_APPENDED, *_MERGED, "calculators", "turns"}
+
+
+def lay_over(base: Layer, overlay: Layer, name: str, problems: list[Problem]) -> Layer:
+    """The game as the overlay makes it. A change whose target has gone is reported and left out."""
+    title = overlay.manifest.title
+    source = title if title and title != base.manifest.title else name
+    change = Change(overlay.manifest.change, source, "")
+    node = _merged(base.node, {key: each for key, each in overlay.node.keys.items() if key in _OF_THE_GAME})
+    manifest = validate(Manifest, node, problems) or base.manifest
+    # The base's examples were run on the base. With a cell or a modifier changed, they may rightly fail.
+    sheets = {id: _without_examples(sheet) for id, sheet in base.sheets.items()}
+    for id, sheet in overlay.sheets.items():
+        if laid := _lay_sheet(id, sheet, sheets, change, problems):
+            sheets[id] = laid
+    sections = _lay_sections(base.sections, overlay.sections, change, problems)
+    return Layer(manifest, node, sections, sheets, (*base.overlays, source))
+
+
+def _merged(base: Node, keys: Mapping[str, Node]) -> Node:
+    """A new node. Validation mends nodes in place, but finds nothing to mend in those of the base."""
+    merged = dict(base.keys)
+    for key, node in keys.items():
+        old = merged.get(key)
+        if old and key in _MERGED and isinstance(node.value, dict):
+            node = replace(node, value=old.keys | node.value)
+        elif old and key in _APPENDED:
+            renewed = {each.keys["name"].plain() for each in node.items if _is_named(each)}
+            kept = [
+                each for each in old.items if not (_is_named(each) and each.keys["name"].value in renewed)
+            ]
+            node = replace(node, value=kept + node.items)
+        merged[key] = node
+    return replace(base, value=merged)
+
+
+def _is_named(node: Node) -> bool:
+    return "name" in node.keys and isinstance(node.keys["name"].value, str)
+
+
+def _new(change: Change) -> Change:
+    return change._replace(label="addition") if change.label == "errata" else change
+
+
+def _lay_sections(
+    base: Mapping[str, Section], overlay: Mapping[str, Section], change: Change, problems: list[Problem]
+) -> dict[str, Section]:
+    sections = dict(base)
+    names = _other_names(base)
+    ids: dict[str | None, str] = {}
+    for section in overlay.values():
+        details = section.details
+        stated = details.replaces or section.id
+        targets = [stated] if stated in base else names.get(stated, [])
+        label: Label = details.change or change.label
+        if len(targets) == 1:
+            ids[section.id] = targets[0]
+            sections[targets[0]] = _replaced(sections[targets[0]], section, change._replace(label=label))
+        elif details.replaces or details.change == "errata":
+            problems.append(_no_target(section, stated, targets, base))
+        else:
+            own = change._replace(label=details.change) if details.change else _new(change)
+            ids[section.id] = section.id
+            parent = ids.get(section.parent, details.parent)
+            sections[section.id] = replace(section, parent=parent, changes=(own,))
+    return sections
+
+
+def _other_names(sections: Mapping[str, Section]) -> dict[str, list[str]]:
+    """An overlay may name an entry by its number, or repeat its heading."""
+    names: dict[str, list[str]] = {}
+    for each in sections.values():
+        headings = [default_id(number, each.title) for number in ("", *each.numbers)]
+        for name in {*each.numbers, *headings}:
+            names.setdefault(name, []).append(each.id)
+    return names
+
+
+def _no_target(section: Section, stated: str, targets: list[str], base: Mapping[str, Section]) -> Problem:
+    if targets:
+        cause, fix = f'"{stated}" names several entries.', f"Use one of: {', '.join(targets[:30])}."
+    else:
+        cause = f'The entry "{stated}" that this changes has gone from the game, so it is left out.'
+        fix = f'{did_you_mean(stated, base)} Name its target in "replaces", or make it an addition.'.strip()
+    return section.problem(("replaces",), cause, fix, blocking=False)
+
+
+def _replaced(old: Section, new: Section, change: Change) -> Section:
+    """Whatever the overlay leaves out stays as it was."""
+    given = {key: getattr(new.details, key) for key in sorted(new.details.model_fields_set - _NOT_INHERITED)}
+    section = replace(
+        old,
+        title=new.title or old.title,
+        numbers=new.numbers if set(new.numbers) - set(old.numbers) else old.numbers,
+        text=new.text or old.text,
+        text_at=new.text_at if new.text else old.text_at,
+        parent=new.details.parent or old.parent,
+        details=old.details.model_copy(update=given),
+        node=replace(new.node, value=old.node.keys | new.node.keys),
+    )
+    changed = [key for key in ("title", "numbers", "text") if getattr(section, key) != getattr(old, key)]
+    changed += [key for key in given if key not in changed and given[key] != getattr(old.details, key)]
+    if not changed:
+        return old
+    if "text" in changed and "summary" not in given:  # it would still state the old rule
+        section = replace(section, details=section.details.model_copy(update={"summary": ""}))
+    changes = (*old.changes, change._replace(what=", ".join(changed)))
+    return replace(section, changes=changes, original=old.original or old)
+
+
+def _without_examples(sheet: Sheet) -> Sheet:
+    keys = {key: node for key, node in sheet.node.keys.items() if key != "examples"}
+    spec = sheet.spec and sheet.spec.model_copy(update={"examples": ()})
+    return Sheet(spec, replace(sheet.node, value=keys), sheet.changes)
+
+
+def _lay_sheet(
+    id: str, new: Sheet, sheets: Mapping[str, Sheet], change: Change, problems: list[Problem]
+) -> Sheet | None:
+    old, keys = sheets.get(id), new.node.keys
+    if not new.node.value:  # empty, or already reported as unreadable
+        return None
+    if old is None and "title" not in keys and not keys.keys() & _WHOLE:
+        cause = f'The calculator "{id}" that this changes has gone from the game, so it is left out.'
+        fix = f"{did_you_mean(id, sheets)} Rename this file, or remove it.".strip()
+        problems.append(new.node.problem(Fault((), cause, fix), blocking=False))
+        return None
+    if old is None:
+        return Sheet(validate(CalculatorSpec, new.node, problems), new.node, (_new(change),))
+    if keys.keys() & _WHOLE or not keys:
+        node, what = new.node, "the whole calculator"
+    else:
+        node = _patched(old.node, dict(keys), change, problems)
+        what = ", ".join(key for key in keys if key != "examples")
+    spec = validate(CalculatorSpec, node, problems)
+    if _without_examples(Sheet(spec, node)).spec == old.spec:
+        return Sheet(spec, node, old.changes)
+    return Sheet(spec, node, (*old.changes, change._replace(what=what)))
+
+
+def _patched(old: Node, keys: dict[str, Node], change: Change, problems: list[Problem]) -> Node:
+    for cell in keys["cells"].items if "cells" in keys else ():
+        if "reads" in cell.keys:
+            cell.keys.setdefault("corrected", replace(cell, value=str(change)))
+    if "steps" not in old.keys:
+        return _merged(old, keys)
+    node = _copy(old)
+    for key in [key for key in _OF_A_STEP if key in keys]:
+        for item in keys.pop(key).items:
+            if step := _step_for(item, key, node, problems):
+                step.value = _merged(step, {key: replace(item, value=[item])}).value
+    return _merged(node, keys)
+
+
+def _copy(node: Node) -> Node:
+    if isinstance(node.value, dict):
+        return replace(node, value={key: _copy(each) for key, each in node.value.items()})
+    return node if isinstance(node.value, str) else replace(node, value=[_copy(each) for each in node.value])
+
+
+def _steps(node: Node) -> Iterator[Node]:
+    for step in node.keys["steps"].items if "steps" in node.keys else ():
+        yield step
+        yield from _steps(step)
+
+
+def _step_for(item: Node, key: str, calculator: Node, problems: list[Problem]) -> Node | None:
+    """The step that a cell or a modifier is for: the one that its `grid` names, or the only one possible."""
+    steps = [step for step in _steps(calculator) if step.keys.keys() & {"grid", "grids", key}]
+    names = [_step_names(step) for step in steps]
+    wanted = item.keys["grid"].value if "grid" in item.keys else None
+    fitting = [step for step, own in zip(steps, names, strict=True) if wanted is None or wanted in own]
+    if len(fitting) != 1:
+        allowed = ", ".join(name for own in names for name in own)
+        fix = (
+            f'Add "grid" with one of: {allowed}.'
+            if allowed
+            else "Copy the whole calculator, and change that."
+        )
+        problems.append(item.problem(Fault((), "It is not clear which step this changes.", fix)))
+        return None
+    if "grids" not in fitting[0].keys or key != "cells":
+        item.keys.pop("grid", None)
+    return fitting[0]
+
+
+def _step_names(step: Node) -> list[str]:
+    own = [str(step.keys[key].value) for key in ("name", "as") if key in step.keys]
+    return list(step.keys["grids"].keys) if "grids" in step.keys else own

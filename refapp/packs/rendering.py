@@ -1,0 +1,159 @@
+"""An entry's Markdown as safe HTML."""
+
+import html
+import re
+import threading
+from collections.abc import Callable, Iterator
+from urllib.parse import quote, unquote
+from xml.etree.ElementTree import Element
+
+import markdown
+import nh3
+from markdown.inlinepatterns import IMAGE_LINK_RE, ImageInlineProcessor
+from markdown.preprocessors import Preprocessor
+
+from refapp.packs.model import Entry
+
+MAX_LIST_DEPTH = 12
+MAX_MARKS = 400  # brackets, backticks or emphasis marks in one paragraph; Markdown is quadratic in them
+
+# The address of an entry, or else of a rule number's page.
+Href = Callable[[str | None, str | None], str]
+
+_TAGS = {"p", "br", "hr", "a", "em", "strong", "code", "pre", "blockquote", "ul", "ol", "li"}
+_TAGS |= {"table", "thead", "tbody", "tr", "th", "td"}
+_ITEM = re.compile(r"( *)([-*+]|\d{1,4}[.)]) +(?=\S)")
+_TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[ :|-]+$")
+_PIPE = re.compile(r"(?<!\\)\|")
+_NUMBER = "#/"  # no id starts with a slash
+_local = threading.local()
+
+
+def render(entry: Entry, href: Href) -> str:
+    def address(tag: str, attribute: str, value: str) -> str | None:
+        if attribute != "href" or re.match(r"https?://|mailto:", value):
+            return value
+        if value.startswith(_NUMBER):
+            return href(None, unquote(value.removeprefix(_NUMBER)))
+        return href(value[1:], None) if value[1:] in targets and value[0] == "#" else None
+
+    targets = {entry.id, *entry.links}
+    return nh3.clean(
+        _convert(_with_links(entry)),
+        tags=_TAGS,
+        attributes={"a": {"href"}, "ol": {"start"}, "*": set()},
+        attribute_filter=address,
+        link_rel=None,
+    )
+
+
+def _with_links(entry: Entry) -> str:
+    parts, at = [], 0
+    for start, end, id, number in entry.mentions:
+        before = entry.text[at:start]
+        if before.endswith("!"):  # "![" would open an image
+            before = before[:-1] + "\\!"
+        target = f"#{id}" if id else _NUMBER + quote(number or "", safe="")
+        parts += [before, f"[{entry.text[start:end]}]({target})"]
+        at = end
+    return "".join(parts) + entry.text[at:]
+
+
+def _convert(text: str) -> str:
+    if not hasattr(_local, "converter"):  # a converter holds state, so each thread has its own
+        _local.converter = _converter()
+    try:
+        return str(_local.converter.reset().convert(text))
+    except RecursionError:
+        del _local.converter
+        return f"<pre>{html.escape(text)}</pre>"
+
+
+def _converter() -> markdown.Markdown:
+    converter = markdown.Markdown(extensions=["tables", "fenced_code", "sane_lists"], output_format="html")
+    converter.ESCAPED_CHARS = [*converter.ESCAPED_CHARS, *"~=:\"'$%,/;?@^"]
+    converter.preprocessors.deregister("html_block")
+    converter.preprocessors.register(_AsPeopleType(converter), "as_people_type", 20)
+    # Reference definitions and underlined headings would make lines of a rulebook vanish or shout.
+    for name in ("reference", "setextheader", "hashheader", "code"):
+        converter.parser.blockprocessors.deregister(name)
+    for name in ("html", "reference", "image_reference", "short_reference", "short_image_ref", "automail"):
+        converter.inlinePatterns.deregister(name)
+    converter.inlinePatterns.register(_ImageAsWords(IMAGE_LINK_RE, converter), "image_link", 150)
+    return converter
+
+
+class _ImageAsWords(ImageInlineProcessor):
+    def handleMatch(self, m: re.Match[str], data: str) -> tuple[Element | None, int | None, int | None]:
+        image, start, end = super().handleMatch(m, data)
+        if image is None:
+            return None, None, None
+        words = Element("em")
+        words.text = image.get("alt")
+        return words, start, end
+
+
+class _AsPeopleType(Preprocessor):
+    """Rewrites lists and tables into the only form in which Markdown keeps all of them."""
+
+    def run(self, lines: list[str]) -> list[str]:
+        text = "\n".join(_nested(list(_full_tables(lines))))
+        text = re.sub(r"\\([\\<&])", lambda m: m[0] if m[1] == "\\" else html.escape(m[1]), text)
+        return re.sub(r"(?m)(?:.+\n?)+?(?=^ *(?:[-*+|]|\d+\.) |^$|\Z)", _bounded, text).split("\n")
+
+
+def _bounded(paragraph: re.Match[str]) -> str:
+    text = paragraph[0]
+    for mark in "[`*_":
+        if text.count(mark) > MAX_MARKS:
+            text = text.replace(f"\\{mark}", mark).replace(mark, f"&#{ord(mark)};")
+    return text
+
+
+def _full_tables(lines: list[str]) -> Iterator[str]:
+    """Markdown cuts each row to the width of the header, so the header is made as wide as any row."""
+    at = 0
+    while at < len(lines):
+        if "|" in lines[at] and at + 1 < len(lines) and _TABLE_RULE.match(lines[at + 1]):
+            end = next((end for end in range(at + 2, len(lines)) if "|" not in lines[end]), len(lines))
+            rows = [_cells(line) for line in [lines[at], *lines[at + 2 : end]]]
+            width = max(map(len, rows))
+            rows[:1] = [rows[0] + [" "] * (width - len(rows[0])), ["-"] * width]
+            yield from ["", *(f"| {' | '.join(row)} |" for row in rows), ""]
+            at = end
+        else:
+            yield lines[at]
+            at += 1
+
+
+def _cells(line: str) -> list[str]:
+    cells = _PIPE.split(line.strip().removeprefix("|"))
+    return cells[:-1] if len(cells) > 1 and not cells[-1] else cells
+
+
+def _nested(lines: list[str]) -> Iterator[str]:
+    """Markdown wants four spaces a level, and a blank line before a list or another kind of list."""
+    levels: list[int] = []  # the indent of each open list
+    numbered, after_blank = False, True
+    for line in lines:
+        indent = len(line) - len(line.lstrip(" "))
+        item = _ITEM.match(line)
+        # A wrapped sentence may start with "12. ", so only 1 opens a list in the middle of a paragraph.
+        if item and (levels or after_blank or item[2][:-1] in ("", "1")):
+            opens = not levels
+            while len(levels) > 1 and indent < levels[-1]:
+                levels.pop()
+            # One space is enough to hang bullets under a numbered item; otherwise it is a slip.
+            slack = 0 if numbered and len(levels) == 1 and not item[2][0].isdigit() else 1
+            if not levels or (indent > levels[-1] + slack and len(levels) < MAX_LIST_DEPTH):
+                levels.append(indent)
+            if len(levels) == 1:
+                if opens or numbered != item[2][0].isdigit():
+                    yield ""
+                numbered = item[2][0].isdigit()
+            yield "    " * (len(levels) - 1) + f"{item[2].replace(')', '.')} {line[item.end() :]}"
+        else:
+            while after_blank and line and levels and indent <= levels[-1]:
+                levels.pop()
+            yield "    " * len(levels) + line[indent:] if line and after_blank else line[indent:]
+        after_blank = not line

@@ -1,0 +1,133 @@
+"""A Markdown file, cut into entries at its headings."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from refapp.engine.errors import Fault, KeyPath
+from refapp.packs.documents import Node, read_yaml
+from refapp.packs.model import Change, Problem
+from refapp.packs.numbers import DOTTED, ENTRY_ID, default_id
+from refapp.packs.validation import validate
+from refapp.packs.written import Details
+
+MAX_ENTRY_CHARACTERS = 500_000
+MAX_HEADING_CHARACTERS = 1000
+
+_HEADING = re.compile(r"(#{1,6})(?:[ \t]+(.*)|$)")
+_FENCE = re.compile(r"(`{3,}+|~{3,}+)([^`]*)$")
+_NUMBER = re.compile(rf"\[?({DOTTED})\]?\.?(?:[,:]?\s+|$)")
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    """An entry as it was typed."""
+
+    id: str
+    title: str
+    numbers: tuple[str, ...]
+    text: str
+    parent: str | None
+    details: Details
+    node: Node  # the details, at the heading's line
+    text_at: tuple[str, int]  # file and line
+    changes: tuple[Change, ...] = ()
+    original: "Section | None" = None
+
+    def problem(self, path: KeyPath, cause: str, fix: str, blocking: bool = True) -> Problem:
+        return self.node.problem(Fault(path, cause, fix), blocking)
+
+
+class _Heading(NamedTuple):
+    at: int
+    depth: int
+    words: str
+
+
+def read_sections(text: str, file: str, problems: list[Problem]) -> Iterator[Section]:
+    lines = text.split("\n")
+    headings = list(_headings(lines, file, problems))
+    ends = [*(heading.at for heading in headings), len(lines)]
+    if (stray := _first_filled(lines, 0, ends[0])) < ends[0]:
+        fix = 'Put a heading such as "# Introduction" above it, with a space after the #.'
+        problems.append(Problem(file, stray + 1, "This text belongs to no entry.", fix, blocking=False))
+    above: list[tuple[int, str]] = []
+    for heading, end in zip(headings, ends[1:], strict=True):
+        above = [each for each in above if each[0] < heading.depth]
+        section = _section(lines, heading, end, above[-1][1] if above else None, file, problems)
+        if (fault := _fault(section)) is None:
+            above.append((heading.depth, section.id))
+            yield section
+        else:
+            problems.append(section.node.problem(fault))
+
+
+def _headings(lines: list[str], file: str, problems: list[Problem]) -> Iterator[_Heading]:
+    fence, opened = "", 0
+    for at, line in enumerate(lines):
+        if marks := _FENCE.match(line):
+            if not fence:
+                fence, opened = marks[1], at
+            elif marks[1].startswith(fence) and not marks[2].strip():
+                fence = ""
+            elif marks[1] == fence:
+                break  # another block opens, so this one was left open
+        elif not fence and (heading := _HEADING.match(line)):
+            yield _Heading(at, len(heading[1]), (heading[2] or "").strip())
+    if fence:
+        problems.append(Problem(file, opened + 1, "This block is never closed.", f"End it with {fence}."))
+
+
+def _first_filled(lines: list[str], start: int, end: int) -> int:
+    return next((at for at in range(start, end) if lines[at].strip()), end)
+
+
+def _section(
+    lines: list[str], heading: _Heading, end: int, parent: str | None, file: str, problems: list[Problem]
+) -> Section:
+    start = _first_filled(lines, heading.at + 1, end)
+    node = None
+    if start < end and (fence := _FENCE.match(lines[start])) and fence[2].strip().lower() in ("yaml", "yml"):
+        close = next((at for at in range(start + 1, end) if lines[at].startswith(fence[1])), start)
+        node = read_yaml("\n".join([*lines[start + 1 : close], ""]), file, problems, start + 2)
+        start = _first_filled(lines, close + 1, end)
+    details = (validate(Details, node, problems) if node else None) or Details()
+    numbers, title = _split_heading(heading.words)
+    if title in details.numbers:
+        title = ""
+    numbers = tuple(dict.fromkeys(number for number in (*numbers, *details.numbers) if number))
+    return Section(
+        id=details.id or default_id(numbers[0] if numbers else "", title),
+        title=title,
+        numbers=numbers,
+        text="\n".join(lines[start:end]).rstrip(),
+        parent=details.parent or parent,
+        details=details,
+        node=Node(node.keys if node else {}, file, heading.at + 1),
+        text_at=(file, start + 1),
+    )
+
+
+def _split_heading(words: str) -> tuple[tuple[str, ...], str]:
+    words = words[: MAX_HEADING_CHARACTERS + 1]
+    numbers = []
+    while number := _NUMBER.match(words):
+        numbers.append(number[1])
+        words = words[number.end() :]
+    words = re.sub(r"^[-–—] +| #+$", "", words)
+    return tuple(numbers), re.sub(r"\\([!-/:-@\[-`{-~])", r"\1", words).strip()
+
+
+def _fault(section: Section) -> Fault | None:
+    if not (section.title or section.numbers):
+        return Fault((), "This heading has no title and no number.", "Give it one.")
+    if len(section.title) > MAX_HEADING_CHARACTERS - 100:
+        return Fault((), "This heading is too long.", "Move its text to the next line.")
+    if not ENTRY_ID.fullmatch(section.id):
+        fix = "Give it an id of letters, digits and hyphens, such as bogged-down."
+        return Fault(("id",), f'"{section.id}" cannot be an id.', fix)
+    if len(section.text) > MAX_ENTRY_CHARACTERS:
+        cause = f"This entry is longer than {MAX_ENTRY_CHARACTERS:,} characters."
+        return Fault((), cause, "Split it with more headings.")
+    return None
