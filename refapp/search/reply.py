@@ -1,0 +1,65 @@
+"""What a search answers. These are plain dicts, so they are the API's JSON as they stand."""
+
+from typing import Literal
+
+from typing_extensions import TypedDict
+
+from refapp.engine.calculation import Calculation
+
+Match = Literal["good", "weak", "none"]
+
+
+class Hit(TypedDict):
+    """An entry that was found.
+
+    `snippet` is HTML: the pack's text, escaped, with <mark> around each match and no other tag.
+    Every other field is plain text.
+    """
+
+    game: str
+    id: str
+    kind: str
+    title: str
+    numbers: list[str]
+    snippet: str
+    url: str
+
+
+class Placed(TypedDict):
+    """One value that the query, or else the saved position, gave to a calculator."""
+
+    input: str  # an input's name, "dice" or "totals"
+    label: str
+    value: str
+    source: Literal["query", "position"]
+
+
+class Need(TypedDict):
+    """An input that is missing or was refused, and what to tell the player."""
+
+    input: str
+    label: str
+    why: str
+
+
+class QueryReading(TypedDict):
+    """How a query was read as a calculation. `url` opens the calculator with these values filled in."""
+
+    game: str
+    calculator: str
+    title: str
+    values: list[Placed]
+    url: str
+
+
+class SearchReply(TypedDict):
+    """With `weak` or `none`, the reference may not cover the query, and the hits are only the nearest."""
+
+    match: Match
+    hits: list[Hit]
+    answer: Calculation | None
+    reading: QueryReading | None  # set with every answer, and with `needs`
+    needs: list[Need]  # why there is a reading but no answer
+    unplaced: list[str]  # words of the query that the reading did not use
+    goto: str | None
+    goto_label: str | None

@@ -1,0 +1,117 @@
+"""Text into words, and words into the stems under which entries and queries meet."""
+
+import re
+import threading
+import unicodedata
+from collections.abc import Iterator
+from functools import lru_cache
+
+import Stemmer
+
+# A rule number stays whole. An apostrophe stays inside its word.
+WORD = re.compile(r"[A-Za-z]?\d+(?:\.\d+)+[a-z]?\b|[^\W_][\w\u0300-\u036f]*(?:['’‘`´][^\W\d_]+)*")
+DASHES = "-‐‑‒–—−"
+
+# Words that say nothing. "May", "no", "not" and single letters do.
+SILENT = frozenset(
+    """a an the of to in on at by for from with as and or but if then than that this these those it its
+    is are was were be been being am do does did doing has have had having i im ive id me my mine we our us
+    you your youre yours he him his hes she her they them their theyre there theres here so such also
+    into onto about please just really actually exactly some any will would shall""".split()  # noqa: SIM905
+)
+
+_LETTERS = str.maketrans({"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "_": None})
+_POSSESSIVE = re.compile(r"['’‘`´](?:s|ll|re|ve|d)$")
+_UNSPOKEN = re.compile(r"['’‘`´\u0300-\u036f]")
+
+CARDINALS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+    sixteen seventeen eighteen nineteen twenty""".split()  # noqa: SIM905
+_ORDINALS = """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth
+    fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth""".split()  # noqa: SIM905
+_TENS = "thirty forty fifty sixty seventy eighty ninety hundred".split()  # noqa: SIM905
+NUMBERS = {word: str(n) for n, word in enumerate(CARDINALS)} | {
+    word: str(n * 10) for n, word in enumerate(_TENS, 3)
+}
+ORDINALS = {word: f"{n}{('st', 'nd', 'rd', 'th')[min(n, 4) - 1]}" for n, word in enumerate(_ORDINALS, 1)}
+
+_IRREGULAR = dict(
+    pair.split(":")
+    for pair in """held:hold lost:lose fought:fight built:build rebuilt:rebuild drawn:draw drew:draw
+    withdrawn:withdraw withdrew:withdraw shot:shoot men:man taken:take took:take chosen:choose chose:choose
+    won:win paid:pay spent:spend sunk:sink sank:sink flew:fly flown:fly fell:fall fallen:fall broken:break
+    broke:break hidden:hide hid:hide began:begin begun:begin went:go gone:go goes:go got:get gave:give
+    given:give kept:keep made:make fed:feed led:lead struck:strike thrown:throw threw:throw dealt:deal
+    bought:buy brought:bring caught:catch dug:dig fled:flee frozen:freeze froze:freeze blown:blow blew:blow
+    sent:send came:come stood:stand overran:overrun freed:free dice:die cannot:not cant:not dont:not
+    doesnt:not didnt:not isnt:not arent:not wont:not hasnt:not havent:not grey:gray plough:plow
+    manoeuvre:maneuver manoeuvres:maneuver aeroplane:airplane aeroplanes:airplane
+    movement:move movements:move placement:place attacker:attack attackers:attack defender:defend
+    defenders:defend""".split()  # noqa: SIM905
+)
+# British spellings become American ones. Both sides are changed alike, so an overreach costs nothing.
+_BRITISH = [
+    (re.compile(pattern), american)
+    for pattern, american in [
+        (r"(?<=[a-z]{3}[lnmrtg])is(?=e$|e[sdr]|ing|ation)", "iz"),
+        (r"(?<=[a-z]{2}[lmbnrvi])our(?=$|s$|ed$|ing$|able|ite|hood)", "or"),
+        (r"(?<=fen)c(?=e|ive)", "s"),
+        (r"(?<=[a-z]{2}[tb])re(?=s?$)", "er"),
+    ]
+]
+# The stemmer would join these to unrelated words: general and generate, organ and organization.
+_KEPT = ("general", "organiz", "initiativ", "engineer", "marker", "provision", "position", "operation")
+
+_stemmers = threading.local()  # a Stemmer must not be shared between threads
+
+
+@lru_cache(maxsize=1 << 16)
+def fold(word: str) -> str:
+    """Lower case, without accents, apostrophes or a possessive ending."""
+    if word.isascii() and word.isalnum():
+        return word.lower()
+    plain = unicodedata.normalize("NFKD", _POSSESSIVE.sub("", word.casefold()).replace("´", ""))
+    return _UNSPOKEN.sub("", plain).translate(_LETTERS) or word
+
+
+@lru_cache(maxsize=1 << 16)
+def stem(word: str) -> str:
+    """The term under which a folded word is found."""
+    if word in NUMBERS or word in ORDINALS:
+        return NUMBERS.get(word) or ORDINALS[word]
+    if not word.isalpha():
+        return word
+    word = _IRREGULAR.get(word, word)
+    for pattern, american in _BRITISH:
+        word = pattern.sub(american, word)
+    if word.startswith(_KEPT):
+        return next(kept for kept in _KEPT if word.startswith(kept))
+    if len(word) == 3 and word.endswith("ps"):  # MPs, VPs: the stemmer leaves them
+        return word[:2]
+    if not hasattr(_stemmers, "english"):
+        _stemmers.english = Stemmer.Stemmer("english")
+    return str(_stemmers.english.stemWord(word))
+
+
+def spans(text: str) -> Iterator[tuple[str, int, int]]:
+    """Each folded word, with where it starts and ends."""
+    return ((fold(found[0]), found.start(), found.end()) for found in WORD.finditer(text))
+
+
+def words(text: str) -> list[str]:
+    return [fold(word) for word in WORD.findall(text)]
+
+
+def phrase(text: str) -> str:
+    """The one term for a word or a run of words: "Zones of Control" is zone_of_control."""
+    return "_".join(stem(word) for word in words(text))
+
+
+def number_key(number: str, card: bool = False) -> str:
+    """The term for the entries that hold a number. 16, 16. and 16.0 are one rule; 007 is card 7."""
+    plain = number.casefold().rstrip(".").removesuffix(".0").lstrip("0") or "0"
+    return f"#card{plain}" if card else f"#{plain}"
+
+
+def name_key(folded: list[str]) -> str:
+    """The term for the entries that bear exactly this name, however it is spaced or hyphenated."""
+    return "=" + "".join(word for word in folded if word not in ("the", "a", "an"))
