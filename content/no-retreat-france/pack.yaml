@@ -48,7 +48,7 @@ cites: [2.11, 13.4.2, 13.4.5, 14.8.1]
 calculators: [combat-shifts, sudden-death]
 
 trackers:
-  vp: {type: modifier, label: Victory points, see: automatic-victory}
+  vp: {type: modifier, label: VP total, see: automatic-victory}
   allied_threshold: {type: modifier, label: Allied threshold, optional: yes, see: sudden-death}
   german_threshold: {type: modifier, label: German threshold, optional: yes, see: sudden-death}
   allied_leader_replaced: {type: yes/no, label: Allied leader replaced, see: sudden-death}
