@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from refapp.engine.calculator import Calculator
     from refapp.engine.effects import Effects
     from refapp.engine.turns import Turn
+    from refapp.packs.descriptions import CalculatorReply, CalculatorsReply
     from refapp.packs.rendering import Href
     from refapp.search.finder import Finder
     from refapp.search.reply import SearchReply
@@ -142,7 +143,7 @@ class Library:
 
     def entry_reply(self, entry: Entry) -> replies.EntryReply:
         was = entry.original
-        original = was and replies.OriginalReply(title=was.title, text=was.text, html=self.html(was))
+        original = replies.OriginalReply(title=was.title, text=was.text, html=self.html(was)) if was else None
         return replies.entry_reply(entry, self.html(entry), original, self.urls.entry(entry.game, entry.id))
 
     def entries_reply(
@@ -189,6 +190,15 @@ class Library:
 
     def calculator(self, game: str, id: str) -> "Calculator":
         return _calculator(self.game(game), id)
+
+    def calculator_reply(self, game: str, id: str) -> "CalculatorReply":
+        from refapp.packs.descriptions import calculator_reply
+
+        pack = self.game(game)
+        return calculator_reply(pack, _calculator(pack, id).id, self.urls)
+
+    def calculators_reply(self, game: str) -> "CalculatorsReply":
+        return {"calculators": [self.calculator_reply(game, id) for id in self.game(game).calculators]}
 
     def calculate(
         self,

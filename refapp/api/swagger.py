@@ -1,0 +1,109 @@
+"""swagger.json: the routes' own descriptions, the replies' types, and a request for each calculator."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from flask import request
+from flask_restx import Api
+from flask_restx.swagger import Swagger
+from pydantic import TypeAdapter
+
+from refapp.engine.calculation import Calculation, Odds
+from refapp.engine.effects import Effects
+from refapp.engine.errors import Error
+from refapp.engine.inputs import Input
+from refapp.engine.odds import ODDS_INPUTS
+from refapp.engine.turns import Turn
+from refapp.library import Library
+from refapp.packs.descriptions import CalculatorsReply
+from refapp.packs.replies import EntriesReply, GamesReply, RuleReply
+from refapp.search.reply import SearchReply
+
+Schema = dict[str, Any]
+
+_REPLIES = (
+    GamesReply,
+    EntriesReply,
+    RuleReply,
+    SearchReply,
+    Turn,
+    Effects,
+    CalculatorsReply,
+    Calculation,
+    Odds,
+    Error,
+)
+_WHOLE_NUMBERS = {"type": "array", "items": {"type": "integer"}}
+
+
+def describe(api: Api, library: Library) -> Schema:
+    adapters = [(reply, "serialization", TypeAdapter(reply)) for reply in _REPLIES]
+    _, models = TypeAdapter.json_schemas(adapters, ref_template="#/definitions/{model}")  # type: ignore[arg-type]
+    for name, schema in models["$defs"].items():
+        api.schema_model(name, _swagger_2(schema))
+    document: Schema = Swagger(api).as_dict()
+    document["basePath"] = request.script_root + api.prefix
+    del document["responses"]  # flask-restx's field masks, which are not used
+    paths = document["paths"]
+    _take_body(paths["/odds"]["post"], _object_of(ODDS_INPUTS), "Odds")
+    calculate = paths["/games/{game}/calculators/{id}"]["post"]
+    _take_body(
+        calculate, _request({"type": "object", "description": "The calculator's inputs"}), "Calculation"
+    )
+    for pack in library.games():
+        if pack.calculators:
+            document["tags"].append({"name": pack.title, "description": "Its calculators"})
+        for id, calculator in pack.calculators.items():
+            operation = calculate | {"summary": calculator.title, "tags": [pack.title]}
+            operation["operationId"] = f"calculate.{pack.id}.{id}"
+            _take_body(operation, _request(_object_of(calculator.inputs)), "Calculation")
+            paths[f"/games/{pack.id}/calculators/{id}"] = {"post": operation}
+    return document
+
+
+def _take_body(operation: Schema, body: Schema, reply: str) -> None:
+    operation["parameters"] = [{"name": "body", "in": "body", "required": True, "schema": body}]
+    operation["responses"] = operation["responses"] | {
+        "200": {"description": "The reply", "schema": {"$ref": f"#/definitions/{reply}"}},
+        "413": {"description": "Too large", "schema": {"$ref": "#/definitions/Error"}},
+    }
+
+
+def _object_of(inputs: Mapping[str, Input]) -> Schema:
+    properties = {name: each.schema() for name, each in inputs.items()}
+    required = [name for name, each in inputs.items() if each.required]
+    schema = {"type": "object", "properties": properties, "additionalProperties": False}
+    return schema | {"required": required} if required else schema
+
+
+def _request(inputs: Schema) -> Schema:
+    properties = {
+        "inputs": inputs,
+        "dice": _WHOLE_NUMBERS | {"description": "Each die, in the order thrown", "default": []},
+        "totals": _WHOLE_NUMBERS
+        | {"description": "One total for each throw, before any dice", "default": []},
+        "roll": {"type": "boolean", "description": "Throw the dice that are missing", "default": False},
+    }
+    schema = {"type": "object", "properties": properties, "additionalProperties": False}
+    return schema | {"required": ["inputs"]} if "required" in inputs else schema
+
+
+def _swagger_2(schema: Schema) -> Schema:
+    """Swagger 2 has no anyOf, null or const. A value of several types is left untyped."""
+    converted = {key: value for key, value in schema.items() if key not in ("anyOf", "const", "title")}
+    if "const" in schema:
+        converted["enum"] = [schema["const"]]
+    if "properties" in schema:
+        converted["properties"] = {name: _swagger_2(each) for name, each in schema["properties"].items()}
+    for key in ("items", "additionalProperties"):
+        if isinstance(schema.get(key), dict):
+            converted[key] = _swagger_2(schema[key])
+    if options := schema.get("anyOf"):
+        kinds = [_swagger_2(option) for option in options if option != {"type": "null"}]
+        if len(kinds) == 1:
+            converted |= (
+                {"allOf": kinds} if "$ref" in kinds[0] else kinds[0]
+            )  # keys beside a $ref are ignored
+        if len(kinds) < len(options):
+            converted["x-nullable"] = True
+    return converted

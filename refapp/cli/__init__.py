@@ -1,0 +1,60 @@
+"""The `refapp` command. A subcommand's module is imported only when it is called, for a quick start."""
+
+from importlib import import_module
+from typing import Any
+
+import click
+
+from refapp.cli.terminal import harmless, print_json
+from refapp.engine.errors import BadInput, one_of
+
+COMMANDS = {
+    "serve": "serving:serve",
+    "search": "reading:search",
+    "show": "reading:show",
+    "games": "reading:games",
+    "calc": "calculating:calc",
+    "odds": "calculating:odds",
+    "turn": "playing:turn",
+    "effects": "playing:effects",
+    "export": "authoring:export",
+    "check": "authoring:check",
+    "new": "importing:new_command",
+    "import": "importing:import_command",
+}
+WANTS_JSON = "refapp.json"
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        if cmd_name not in COMMANDS:
+            ctx.fail(harmless(f'There is no command "{cmd_name}". {one_of(cmd_name, COMMANDS)}'))
+        module, _, name = COMMANDS[cmd_name].partition(":")
+        command: click.Command = getattr(import_module(f"refapp.cli.{module}"), name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        """A refusal or a failing disk is a message, never a traceback."""
+        try:
+            return super().invoke(ctx)
+        except BadInput as refusal:
+            if ctx.meta.get(WANTS_JSON):
+                print_json(refusal.reply())
+            lines = [f"{field}: {why}" for field, why in refusal.errors.items()]
+            raise click.ClickException(harmless("\n".join(lines))) from refusal
+        except BrokenPipeError:
+            raise  # `| head`: click ends quietly
+        except OSError as failure:
+            where = f"{failure.filename}: " if failure.filename else ""
+            raise click.ClickException(harmless(f"{where}{failure.strerror or failure}")) from failure
+
+
+@click.group(
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
+)
+@click.version_option(package_name="refapp")
+def main() -> None:
+    """The reference that board wargamers keep beside the map."""

@@ -1,0 +1,113 @@
+"""`refapp calc` and `odds`. Their help is generated from the declared inputs."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from refapp.cli.calculation import in_words, show_advice, show_calculation, show_lines
+from refapp.cli.options import content_option, json_option, open_library, read_pairs
+from refapp.cli.terminal import heading, print_json, say
+from refapp.engine.errors import BadInput
+
+if TYPE_CHECKING:
+    from refapp.engine.inputs import Input
+
+help_option = click.option("-h", "--help", "wants_help", is_flag=True, help="Show this, or the inputs.")
+
+
+@click.command(add_help_option=False)
+@click.argument("game", required=False)
+@click.argument("calculator", required=False)
+@click.argument("pairs", nargs=-1, metavar="[NAME=VALUE]...")
+@click.option("--dice", multiple=True, metavar="3,4", help="Each die that you threw, in order.")
+@click.option("--totals", multiple=True, metavar="7,9", help="One total a throw, where only that matters.")
+@click.option("--roll", is_flag=True, help="Throw the dice that are missing.")
+@json_option
+@content_option
+@help_option
+def calc(
+    game: str | None,
+    calculator: str | None,
+    pairs: tuple[str, ...],
+    dice: tuple[str, ...],
+    totals: tuple[str, ...],
+    roll: bool,
+    as_json: bool,
+    content: tuple[Path, ...],
+    wants_help: bool,
+) -> None:
+    """Resolve a chart: the result, exact chances and working.
+
+    With only a game, lists its calculators. With a calculator and --help, lists its inputs.
+    """
+    if game is None:
+        return _usage(0 if wants_help else 2)
+    library = open_library(content)
+    if calculator is None:
+        if as_json:
+            return print_json(library.calculators_reply(game))
+        for id, each in library.game(game).calculators.items():
+            say((id, "bold"), f"  {each.title}: {', '.join(each.inputs) or 'no inputs'}")
+        return None if library.game(game).calculators else say("This game has no calculators.")
+    chosen = library.calculator(game, calculator)
+    if wants_help:
+        if as_json:
+            return print_json(library.calculator_reply(game, calculator))
+        say((chosen.title, "bold"))
+        say(f"refapp calc {game} {calculator} [NAME=VALUE]... [--dice 3,4] [--totals 7] [--roll]")
+        return _list_inputs(chosen.inputs)
+    thrown = _numbers("dice", dice), _numbers("totals", totals)
+    reply = library.calculate(game, calculator, read_pairs(pairs), *thrown, roll)
+    return print_json(reply) if as_json else show_calculation(reply, chosen.labels)
+
+
+@click.command(add_help_option=False)
+@click.argument("attack", required=False)
+@click.argument("defense", required=False)
+@click.argument("pairs", nargs=-1, metavar="[NAME=VALUE]...")
+@json_option
+@help_option
+def odds(
+    attack: str | None, defense: str | None, pairs: tuple[str, ...], as_json: bool, wants_help: bool
+) -> None:
+    """Work out the odds for any game: 14 4 shift=1R."""
+    from refapp.engine import odds as engine
+
+    words = [word for word in (attack, defense, *pairs) if word is not None]
+    if wants_help or not words:
+        click.echo(click.get_current_context().get_help())
+        return _list_inputs(engine.ODDS_INPUTS)
+    for at, name in enumerate(("attack", "defense")[: len(words)]):
+        words[at] = words[at] if "=" in words[at] else f"{name}={words[at]}"
+    reply = engine.odds(read_pairs(words))
+    if as_json:
+        return print_json(reply)
+    say("Ratio: ", (reply["ratio"], "bold"))
+    say("Column: ", (reply["column"] or "none", "bold green"))
+    show_advice(reply["advice"])
+    return show_lines("Working", reply["working"])
+
+
+def _usage(status: int) -> None:
+    context = click.get_current_context()
+    click.echo(context.get_help())
+    context.exit(status)
+
+
+def _list_inputs(inputs: Mapping[str, "Input"]) -> None:
+    heading("Inputs" if inputs else "It has no inputs.")
+    for name, each in inputs.items():
+        info = each.describe()
+        default = "optional" if info["default"] is None else f"default: {in_words(info['default'])}"
+        say((name, "bold"), f"  {info['label']} ({'needed' if info['required'] else default})", indent=2)
+        say(". ".join(filter(None, (info["allowed"], info["help"]))), indent=6)
+
+
+def _numbers(field: str, texts: tuple[str, ...]) -> list[int]:
+    words = " ".join(texts).replace(",", " ").split()
+    if not all(re.fullmatch(r"-?[0-9]{1,9}", word) for word in words):
+        raise BadInput({field: "Give whole numbers, separated by commas, such as 3,4."})
+    return list(map(int, words))

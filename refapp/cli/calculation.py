@@ -1,0 +1,131 @@
+"""A calculation as text: the result first, then chances, advice, working, reminders and doubts."""
+
+import sys
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+
+from refapp.cli.terminal import heading, say
+from refapp.engine.calculation import Advice, Calculation, Count, Line, Margin, Plain, Span, Stage
+
+BAR_WIDTH = 24
+MOST_COUNTS = 8
+
+
+def show_calculation(reply: Calculation, labels: Mapping[str, str]) -> None:
+    _outcome(reply, labels)
+    if len(reply["chances"]) > 1:
+        heading("Chances for each" if reply["counts"] else "Chances")
+        _chances(reply["chances"], reply["or_better"])
+    means = {"result": reply["mean"]} if reply["mean"] else {}
+    for name, mean in (means | reply["value_means"]).items():
+        say(f"Mean {labels.get(name, name)}: {_decimal(mean)}", indent=2)
+    _counts(reply["counts"])
+    show_advice(reply["advice"])
+    show_lines("Working", reply["working"])
+    show_lines("Remember", reply["reminders"])
+    show_doubts(list(dict.fromkeys(reply["doubts"] + reply["chance_doubts"])))
+
+
+def show_lines(title: str, lines: Sequence[Line]) -> None:
+    if lines:
+        heading(title)
+    for line in lines:
+        say(line["text"], (f"  [{line['entry']}]" if line["entry"] else "", "dim"), indent=2)
+
+
+def show_doubts(doubts: Sequence[str]) -> None:
+    if doubts:
+        heading("In doubt")
+    for doubt in doubts:
+        say((doubt, "yellow"), indent=2)
+
+
+def show_advice(advice: Advice | None) -> None:
+    if not advice or not any((advice["more"], advice["spare"], advice["fewer"])):
+        return
+    heading("Another unit?")
+    _margin("{} more", advice["more"])
+    if (spare := advice["spare"]) and spare["points"]:
+        say(f"{abs(spare['points'])} can be spared: {spare['attack']} keeps the column", indent=2)
+    _margin("{} fewer", advice["fewer"])
+
+
+def in_words(value: Plain) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(in_words, value)) or "none"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "none" if value is None else str(value)
+
+
+def _outcome(reply: Calculation, labels: Mapping[str, str]) -> None:
+    if reply["result"] is not None:
+        say(
+            "Result: ", (reply["result"], "bold green"), f"  ({reply['meaning']})" if reply["meaning"] else ""
+        )
+    if len(reply["results"]) > 1:
+        for unit, result in zip(reply["units"], reply["results"], strict=False):
+            say(f"{unit}: ", (result, "bold"), indent=2)
+    facts: dict[str, Plain] = {"Column": reply["column"], "Row": reply["row"]}
+    facts["Dice"] = in_words(list(reply["dice"])) if reply["dice"] else None
+    facts |= {labels.get(name, name): value for name, value in reply["values"].items()}
+    for label, value in facts.items():
+        if value is not None:
+            say(f"{label}: ", (in_words(value), "bold"))
+    if stage := reply["next"]:
+        say("Next: ", (stage["text"], "bold"), (f"  ({_how(stage)})", "dim"))
+
+
+def _how(stage: Stage) -> str:
+    if stage["kind"] == "choice":
+        return f"add {stage['input']}=N"
+    return (
+        "give --dice, --totals or --roll"
+        if stage["totals"] and stage["count"] > 1
+        else "give --dice or --roll"
+    )
+
+
+def _chances(chances: Mapping[str, str], or_better: Mapping[str, Span]) -> None:
+    block = "█" if "utf" in (sys.stdout.encoding or "").lower() else "#"
+    names, fractions = max(map(len, chances)), max(map(len, chances.values()))
+    for result, chance in chances.items():
+        bar = block * max(1, round(Fraction(chance) * BAR_WIDTH))
+        better = f"  {_span(or_better[result])} or better" if result in or_better else ""
+        figures = f" {_percent(chance):>6}  {chance:>{fractions}}"
+        say(f"{result:<{names}}  ", (f"{bar:<{BAR_WIDTH}}", "cyan"), figures, (better, "dim"), indent=2)
+
+
+def _counts(counts: Mapping[str, Count]) -> None:
+    several = {result: count for result, count in counts.items() if len(count["at_least"]) > 2}
+    if several:
+        heading("How many")
+    for result, count in several.items():
+        steps = list(enumerate(count["at_least"]))[1:]
+        step = -(-len(steps) // MOST_COUNTS)
+        shown = ", ".join(f"{units}: {_percent(chance)}" for units, chance in steps[::step])
+        say((result, "bold"), f": mean {_decimal(count['mean'])}; at least {shown}", indent=2)
+
+
+def _margin(words: str, margin: Margin | None) -> None:
+    if margin:
+        chances = ", ".join(f"{result} {_percent(chance)}" for result, chance in margin["chances"].items())
+        change = f"{words.format(abs(margin['points']))}: {margin['attack']} gives "
+        say(change, (margin["column"] or "no column", "bold"), f"  ({chances})" if chances else "", indent=2)
+
+
+def _span(span: Span) -> str:
+    ends = dict.fromkeys((_percent(span["least"]), _percent(span["most"])))
+    return f"{' to '.join(ends):>6}"
+
+
+def _percent(chance: str) -> str:
+    """Rounding never makes a possible result look impossible, or an open one certain."""
+    share = Fraction(chance)
+    if 0 < share < Fraction(1, 1000):
+        return "<0.1%"
+    return ">99.9%" if Fraction(999, 1000) < share < 1 else f"{float(share):.1%}"
+
+
+def _decimal(fraction: str) -> str:
+    return f"{round(float(Fraction(fraction)), 2):g}"

@@ -1,0 +1,55 @@
+"""An entry as text, with its charts."""
+
+from typing import TYPE_CHECKING
+
+from refapp.cli.calculation import show_doubts
+from refapp.cli.terminal import heading, say
+from refapp.packs.model import Entry, Pack
+from refapp.packs.plain import plain_text
+
+if TYPE_CHECKING:
+    from refapp.engine.grid import Chart
+
+
+def show_entry(pack: Pack, entry: Entry) -> None:
+    title = " ".join((", ".join(entry.numbers), entry.title if entry.titled else "")).strip()
+    page = f", page {entry.page}" if entry.page else ""
+    say((title, "bold"), (f"  [{entry.kind} {entry.id}{page}]", "dim"))
+    for change in entry.changes:
+        say((str(change), "yellow"))
+    for name, value in entry.fields.items():
+        say(f"{name}: {value}")
+    if entry.applies:
+        say(f"Applies when: {entry.applies}")
+    say()
+    say(plain_text(entry.text).strip())
+    for id in entry.calculators:
+        calculator = pack.calculators[id]
+        for chart in calculator.charts:
+            _show_chart(chart)
+        for result, meaning in calculator.spec.legend.items():
+            say((result, "bold"), f": {meaning}", indent=2)
+        say(("\nCalculate with: ", "dim"), f"refapp calc {pack.id} {id} --help")
+    if entry.original and entry.original.text != entry.text:
+        heading("Before the change")
+        say(plain_text(entry.original.text).strip(), indent=2)
+    show_doubts(entry.doubts)
+    say()
+    parts = [child.id for child in pack.children(entry.id)]
+    for label, ids in (("Contains", parts), ("See", entry.links), ("Cited by", entry.cited_by)):
+        if ids:
+            say((f"{label}: {', '.join(ids)}", "dim"))
+
+
+def _show_chart(chart: "Chart") -> None:
+    """A cell that is in doubt, or was corrected, has a star."""
+    heading(chart.title)
+    lines = [[name or chart.corner, *headings] for name, headings in chart.scales]
+    for row, (name, cells) in enumerate(zip(chart.rows, chart.cells, strict=True)):
+        lines.append([name, *(cell + "*" * ((row, at) in chart.notes) for at, cell in enumerate(cells))])
+    widths = [max(map(len, column)) for column in zip(*lines, strict=False)]
+    for line in lines:
+        say("  ".join(map(str.ljust, line, widths)).rstrip(), indent=2)
+    for (row, column), note in chart.notes.items():
+        cell = f"{chart.rows[row]}, {lines[0][column + 1]}"
+        say((f"* {cell}: {note.doubt or note.corrected or f'was {note.was}'}", "yellow"), indent=2)

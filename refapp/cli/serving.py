@@ -1,0 +1,99 @@
+"""`refapp serve`."""
+
+import errno
+import socket
+from functools import partial
+from pathlib import Path
+from wsgiref.types import WSGIApplication
+
+import click
+
+from refapp.cli.options import content_option
+from refapp.server import running
+from refapp.server.settings import Settings, read_host, read_origin, read_prefix
+
+MAX_WORKERS = 64
+
+
+@click.command()
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, metavar="N", help="Default: 8000.")
+@click.option("--lan", is_flag=True, help="Serve the local network too, and print a QR code for phones.")
+@click.option(
+    "--workers", type=click.IntRange(1, MAX_WORKERS), default=1, metavar="N", help="Processes. Default: 1."
+)
+@click.option(
+    "--prefix",
+    type=read_prefix,
+    default="",
+    metavar="PATH",
+    envvar="REFAPP_PREFIX",
+    help="The path under which a proxy shows it, such as /rules.",
+)
+@click.option(
+    "--allow-host",
+    "hosts",
+    type=read_host,
+    multiple=True,
+    metavar="NAME",
+    envvar="REFAPP_ALLOW_HOST",
+    help="A further Host name to answer, such as a proxy's. May be repeated.",
+)
+@click.option(
+    "--cors",
+    type=read_origin,
+    multiple=True,
+    metavar="ORIGIN",
+    envvar="REFAPP_CORS",
+    help="A site whose scripts may call the API, or * for any. May be repeated.",
+)
+@content_option
+def serve(
+    port: int,
+    lan: bool,
+    workers: int,
+    prefix: str,
+    hosts: tuple[str, ...],
+    cors: tuple[str, ...],
+    content: tuple[Path, ...],
+) -> None:
+    """Serve the pages and the API, to this machine only unless --lan."""
+    listener = _listen("0.0.0.0" if lan else "127.0.0.1", port)
+    ending = f":{listener.getsockname()[1]}{prefix}/"
+    click.echo(f"refapp is at http://127.0.0.1{ending}  (Ctrl-C stops it)")
+    if lan:
+        from refapp.server.addresses import lan_addresses, own_names
+
+        addresses = lan_addresses()
+        hosts = (*hosts, *addresses, *own_names())
+        _invite([f"http://{address}{ending}" for address in addresses])
+    running.run(partial(_load, Settings(content, prefix, hosts, cors)), listener, workers)
+
+
+def _load(settings: Settings) -> WSGIApplication:
+    from refapp.app import start_worker  # only workers pay for this import
+
+    return start_worker(settings)
+
+
+def _listen(address: str, port: int) -> socket.socket:
+    try:
+        return running.listen(address, port)
+    except OSError as failure:
+        if failure.errno == errno.EADDRINUSE:
+            why = "is already in use, perhaps by another refapp"
+        else:
+            why = f"cannot be opened: {failure.strerror}"
+        raise click.ClickException(f"Port {port} {why}. Choose another with --port.") from failure
+
+
+def _invite(urls: list[str]) -> None:
+    if not urls:
+        click.echo("This machine is on no network. Join the phones' Wi-Fi, then start again.")
+        return
+    import segno
+
+    click.echo(f"\nPhones on this network can open {urls[0]} or scan:")
+    segno.make_qr(urls[0]).terminal(compact=True, border=2)
+    for url in urls[1:]:
+        click.echo(f"If that fails, try {url}")
+    click.echo()

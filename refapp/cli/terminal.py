@@ -1,0 +1,50 @@
+"""Printing. Text from packs and queries is shown, never obeyed."""
+
+import re
+import sys
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+# Escape sequences, direction overrides, and the surrogates that stand for undecodable arguments.
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def harmless(text: str) -> str:
+    """Control characters spelt out, as in \\x1b."""
+    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def console() -> "Console":
+    from rich.console import Console
+
+    return Console(markup=False, emoji=False, highlight=False)
+
+
+def say(*parts: str | tuple[str, str], indent: int = 0) -> None:
+    """Print one line. A part is text, or text with its rich style. A pipe gets lines unbroken."""
+    pieces = [
+        (harmless(part), "") if isinstance(part, str) else (harmless(part[0]), part[1]) for part in parts
+    ]
+    if not sys.stdout.isatty():
+        click.echo(" " * indent + "".join(text for text, _ in pieces))
+        return
+    from rich.padding import Padding
+    from rich.text import Text
+
+    console().print(Padding.indent(Text.assemble(*pieces), indent))
+
+
+def heading(text: str) -> None:
+    say()
+    say((text, "bold"))
+
+
+def print_json(reply: object) -> None:
+    """The API's reply, indented. JSON's own escapes keep it safe in a terminal of any encoding."""
+    import json
+
+    click.echo(json.dumps(reply, indent=2))

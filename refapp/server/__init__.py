@@ -1,0 +1,1 @@
+"""What stands between the network and the Flask application: the process, its checks and its headers."""

@@ -1,0 +1,82 @@
+"""The production server: granian, with one Python thread in each worker."""
+
+import multiprocessing
+import os
+import signal
+import socket
+import sys
+import threading
+from collections.abc import Callable
+from functools import partial
+from multiprocessing.process import BaseProcess
+from wsgiref.types import WSGIApplication
+
+from granian import Granian
+from granian.constants import HTTPModes, Interfaces
+from granian.log import LogLevels
+from granian.net import SocketHolder  # type: ignore[attr-defined]
+
+BACKLOG = 1024
+STOP_SECONDS = 2  # how long a worker may take to finish its requests before it is killed
+
+
+class _Server(Granian):
+    """Granian on a socket that is already open.
+
+    On Linux granian binds with SO_REUSEPORT, so a second copy would silently take half of the first one's
+    requests. An open socket also holds early visitors until a worker is ready.
+    """
+
+    listener: socket.socket
+
+    def _init_shared_socket(self) -> None:
+        if sys.platform == "linux":
+            self._sso = self.listener
+            self._shd = SocketHolder(self.listener.fileno(), False, BACKLOG)  # type: ignore[call-arg]
+        else:
+            self.listener.close()
+            super()._init_shared_socket()
+
+
+def listen(address: str, port: int) -> socket.socket:
+    """Take the port, or raise OSError."""
+    listener = socket.create_server((address, port), backlog=BACKLOG)
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    listener.setblocking(False)
+    return listener
+
+
+def run(load: Callable[[], WSGIApplication], listener: socket.socket, workers: int = 1) -> None:
+    """Serve until Ctrl-C or SIGTERM. Each worker calls `load`, which must be picklable."""
+    address, port = listener.getsockname()
+    server = _Server(
+        "refapp",
+        address=address,
+        port=port,
+        interface=Interfaces.WSGI,
+        http=HTTPModes.http1,
+        workers=workers,
+        blocking_threads=1,
+        backlog=BACKLOG,
+        backpressure=BACKLOG,
+        respawn_failed_workers=True,
+        respawn_interval=0,
+        workers_kill_timeout=STOP_SECONDS,
+        log_level=LogLevels.error,
+    )
+    server.listener = listener
+    server.serve(target_loader=partial(_start_worker, load), wrap_loader=False)
+
+
+def _start_worker(load: Callable[[], WSGIApplication]) -> WSGIApplication:
+    # Ctrl-C reaches every process of the terminal. The parent alone answers it, by stopping the workers.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if parent := multiprocessing.parent_process():
+        threading.Thread(target=_leave_with, args=(parent,), daemon=True).start()
+    return load()
+
+
+def _leave_with(parent: BaseProcess) -> None:
+    """A worker whose parent was killed must not keep the port."""
+    parent.join()
+    os._exit(1)
