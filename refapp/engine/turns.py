@@ -2,21 +2,19 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from pydantic import Field, model_validator
 from typing_extensions import TypedDict
 
+from refapp.engine.conditions import Condition, condition
 from refapp.engine.errors import Fault, KeyPath, Mistake, NotFound
+from refapp.engine.inputs import Input, declare, read_inputs
+from refapp.engine.scope import Scope
 from refapp.engine.spec import InputSpec, When, Written
-
-if TYPE_CHECKING:
-    from refapp.engine.conditions import Condition
-    from refapp.engine.inputs import Input
+from refapp.engine.values import State
 
 MAX_TURNS = 999
-
-Known = Mapping[str, Any]
 
 
 class NoteSpec(Written):
@@ -82,6 +80,7 @@ class Subject(NamedTuple):
 
     title: str
     when: When
+    is_event: bool
 
 
 class Turns:
@@ -106,18 +105,14 @@ class Turns:
         return Turns, (self.spec, self._tracker_specs, self.secret, self.subjects)
 
     @cached_property
-    def trackers(self) -> "dict[str, Input]":
-        from refapp.engine.inputs import declare
-
+    def trackers(self) -> dict[str, Input]:
         return {name: declare(name, spec) for name, spec in self._tracker_specs.items()}
 
     def label(self, n: int) -> str:
         return self.labels[n - 1] if self.labels else f"Turn {n}"
 
-    def condition(self, when: When) -> "Condition":
+    def condition(self, when: When) -> Condition:
         """Raises Mistake where it names a tracker or a value that is not declared."""
-        from refapp.engine.conditions import condition
-
         return condition(when, self._scope)
 
     def faults(self) -> Iterator[Fault]:
@@ -133,12 +128,11 @@ class Turns:
 
     def turn(self, n: int, trackers: Mapping[str, object]) -> Turn:
         """Trackers may be values or text; a blank one is not known."""
-        from refapp.engine.inputs import read_inputs
-
         last = self.count or MAX_TURNS
         if not 1 <= n <= last:
             raise NotFound({"turn": f"Turns run from 1 to {last}."})
-        known = {**read_inputs(self.trackers, trackers, partial=True), "turn": n}
+        given = {name: value for name, value in trackers.items() if name != "turn"}
+        known = {**read_inputs(self.trackers, given, partial=True), "turn": n}
         applying = self._applying(known)
         return {
             "turn": n,
@@ -151,9 +145,9 @@ class Turns:
             "applying": applying,
         }
 
-    def _steps(self, known: Known) -> Iterator[Step]:
+    def _steps(self, known: State) -> Iterator[Step]:
         for phase, needs, note_needs in self._sequence:
-            if (condition := _open_part(needs, known)) is None:
+            if (words := _open_part(needs, known)) is None:
                 continue
             notes: list[Note] = [
                 {"text": note.text, "entry": note.see, "condition": part or None}
@@ -165,32 +159,29 @@ class Turns:
                 "title": self.subjects[phase.entry].title,
                 "side": phase.side,
                 "group": phase.group,
-                "condition": condition or None,
+                "condition": words or None,
                 "notes": notes,
             }
 
-    def _applying(self, known: Known) -> list[Applying]:
+    def _applying(self, known: State) -> list[Applying]:
         found: list[Applying] = []
         for id in self._conditional:
             parts = [part for way in self._ways[id] if (part := _open_part(way, known)) is not None]
             if parts:
-                condition = "; or ".join(dict.fromkeys(parts)) if all(parts) else None
-                found.append({"entry": id, "title": self.subjects[id].title, "condition": condition})
+                words = "; or ".join(dict.fromkeys(parts)) if all(parts) else None
+                found.append({"entry": id, "title": self.subjects[id].title, "condition": words})
         return found
 
     @cached_property
-    def _scope(self) -> Any:
-        from refapp.engine.inputs import declare
-        from refapp.engine.scope import Scope
-
+    def _scope(self) -> Scope:
         turn = InputSpec(type="count", min="1", max=str(self.count or MAX_TURNS))
         return Scope.of({**self.trackers, "turn": declare("turn", turn)})
 
-    def _needs(self, *whens: When) -> "list[Condition]":
+    def _needs(self, *whens: When) -> list[Condition]:
         return [self.condition(when) for when in whens if when]
 
     @cached_property
-    def _sequence(self) -> "list[tuple[PhaseSpec, list[Condition], list[list[Condition]]]]":
+    def _sequence(self) -> list[tuple[PhaseSpec, list[Condition], list[list[Condition]]]]:
         return [
             (
                 phase,
@@ -201,13 +192,18 @@ class Turns:
         ]
 
     @cached_property
-    def _ways(self) -> "dict[str, list[list[Condition]]]":
-        """When each entry applies: by its own `when`, else wherever the sequence brings it in."""
+    def _ways(self) -> dict[str, list[list[Condition]]]:
+        """When each entry applies: by its own `when`, else wherever the sequence brings it in.
+
+        In a pack whose entries say for themselves when they apply, a note's `see` is only a citation,
+        unless it is an event.
+        """
+        explicit = any(each.when for each in self.subjects.values())
         ways: dict[str, list[list[Condition]]] = {}
         for phase, needs, note_needs in self._sequence:
             ways.setdefault(phase.entry, []).append(needs)
             for note, own in zip(phase.notes, note_needs, strict=True):
-                if note.see:
+                if note.see and (self.subjects[note.see].is_event or not explicit):
                     ways.setdefault(note.see, []).append(needs + own)
         return ways | {id: [self._needs(each.when)] for id, each in self.subjects.items() if each.when}
 
@@ -225,11 +221,11 @@ class Turns:
         return [id for id in self._ways if id in self._occasional or self.subjects[id].when]
 
 
-def _fails(needs: "Sequence[Condition]", known: Known) -> bool:
+def _fails(needs: Sequence[Condition], known: State) -> bool:
     return any(each.settle(known) is False for each in needs)
 
 
-def _open_part(needs: "Sequence[Condition]", known: Known) -> str | None:
+def _open_part(needs: Sequence[Condition], known: State) -> str | None:
     """None where one condition fails; else what is not yet known, in words, which may be nothing."""
     words = []
     for each in needs:

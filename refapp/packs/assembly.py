@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from refapp.engine.errors import Fault, Faults, KeyPath, Mistake, did_you_mean, one_of
+from refapp.engine.inputs import declare
 from refapp.engine.turns import Subject, Turns
 from refapp.packs.calculators import Calculators
 from refapp.packs.documents import Node
@@ -123,9 +124,9 @@ class _Assembly:
         conditional = [section for section in self.sections.values() if section.details.when]
         if not (manifest.turns or manifest.trackers or conditional):
             return None
-        ids = [*(id for path, id in _sequence_ids(self.layer) if self.exists(id, node, path))]
+        ids = [id for path, id in _sequence_ids(self.layer) if self.exists(id, node, path)]
         subjects = {
-            each.id: Subject(_title(each), each.details.when)
+            each.id: Subject(_title(each), each.details.when, each.details.kind == "event")
             for each in [*(self.sections[id] for id in ids), *conditional]
         }
         trackers = {name: spec for name, spec in manifest.trackers.items() if self.is_sound_tracker(name)}
@@ -143,8 +144,6 @@ class _Assembly:
         return turns
 
     def is_sound_tracker(self, name: str) -> bool:
-        from refapp.engine.inputs import declare
-
         spec, node = self.manifest.trackers[name], self.layer.node
         if spec.see:
             self.exists(spec.see, node, ("trackers", name, "see"))

@@ -18,19 +18,21 @@ _CLOSED = re.compile(
 )
 _WORD = re.compile(r"[^\W_]+")
 _WORD_END = re.compile(r"s?(?![^\W_])")
-_NUMBER = re.compile(rf"(?<![\w.])(?:[A-Z]{{0,2}}{DOTTED}|[A-Z]?\d{{1,4}})(?!\w|\.\d)")
-_CUE = re.compile(r"(?i)(?:\b(?:see|also|rules?|sections?|chapters?|cases?|paragraphs?|cf\.)|§) ?[\[(]?$")
+_NUMBER = re.compile(rf"(?<![\w.])(?:[A-Z]{{0,2}}{DOTTED}[A-H]?|[A-Z]?\d{{1,4}})(?!\w|\.\d)(?<![ckm]m)(?<!x)")
+_CUE = re.compile(
+    r"(?:\b(?:(?i:see|see also|rules?|sections?|chapters?|paragraphs?|cf\.)|Cases?)|§) ?[\[(]?$"
+)
 _CHAPTER_CUE = re.compile(r"(?i)(?:\b(?:rule|section|chapter) |§ ?)$")
 _QUANTITY_BEFORE = re.compile(
-    r"(?i)(?:[×$€£=±<>≤≥] ?|\d,|\d:|\d ?\* ?|(?<![\w)])[+−]|(?:^|[ (])-|\bx ?"
+    r"(?i)(?:[×$€£=±<≤≥] ?|[^\s>] ?> ?|(?<![.\d])\d++,|\d:|\d ?\* ?|(?<![\w)])[+−]|[ (]-|\bx ?"
     r"|\b(?:times|version|ver\.|factor of|ratio of|odds of|average of|costs?|costing|worth|plus|minus"
-    r"|about|approximately|at least|at most|(?:more|less|fewer) than) "
-    r"|\b(?:multipl|divid|increas|reduc|decreas)[a-z]+ [^.]{0,40}?by )$"
+    r"|approximately|at least|at most|(?:more|less|fewer) than) "
+    r"|\b(?:multipl|divid|increas|reduc|decreas)[a-z]+ [^.]{0,40}?by )\Z"
 )
 _QUANTITY_AFTER = re.compile(
-    r"""(?i) ?[%×°]|[x"”]\B|:\d|(?:-|/| to |-to-)\d+(?![\d.]*\.\d)| (?:x|times|percent|million|hex(?:es)?"""
+    r""" ?[%×°]|["”]\B|:\d|(?:-| to |-to-)1(?!\.?\d)|/\d++(?!\.\d)| (?:x|times|percent|million|hex(?:es)?"""
     r"|inch(?:es)?|miles?|km|cm|mm|kilomet(?:er|re)s?|met(?:er|re)s?|yards?|tons?|hours?|minutes?|days?"
-    r"|weeks?|months?|years?|turns|steps|factors|(?:[a-z]+ )?points?|(?-i:[A-Z]{1,2}P'?s?))\b"
+    r"|weeks?|months?|years?|turns|steps|factors|(?:[A-Za-z]+ )?points?|Movement Points?|[A-Z]{1,2}P'?s?)\b"
 )
 
 
@@ -88,9 +90,8 @@ class Linker:
         dots = typed.count(".")
         if dots == 0:
             return known_spelling(typed, self.numbers) if _CHAPTER_CUE.search(before[-12:]) else None
-        known = known_spelling(typed, self.numbers) or known_spelling(
-            typed.rstrip("abcdefgh") if typed[-2:-1].isdigit() else typed, self.numbers
-        )
+        rule = re.sub(r"(?<=\d)[A-Ha-h]$", "", typed)  # 5.3a may be a paragraph of 5.3
+        known = known_spelling(typed, self.numbers) or known_spelling(rule, self.numbers)
         cued = bool(_CUE.search(before[-16:]))
         if known and (cued or dots > 1 or not typed[0].isdigit()):
             return known

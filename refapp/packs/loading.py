@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from refapp.engine.errors import Fault
 from refapp.packs.assembly import assemble
@@ -11,36 +12,49 @@ from refapp.packs.layers import Layer, read_layer
 from refapp.packs.model import Loaded, Pack, Problem
 from refapp.packs.overlays import lay_over
 
+FAILED = "refapp failed while reading this pack"
+
 
 def load(folders: Sequence[Folder], key: str) -> Loaded:
     """The first folder is the game and the rest are its overlays. A broken overlay is left out whole."""
     game = folders[0].game
+    if folders[0].is_overlay:
+        return Loaded(None, _in_order(game, [_orphaned(folder) for folder in folders]))
     problems: list[Problem] = []
-    layer = read_layer(folders[0], not folders[0].is_overlay, problems)
-    if layer is None or folders[0].is_overlay:
-        orphans = [folder for folder in folders if folder.is_overlay] if folders[0].is_overlay else []
-        return Loaded(None, _in_order(game, [*problems, *map(_orphaned, orphans)]))
-    base = pack = assemble(game, digest([key, str(folders[0].path)]), layer, problems)
-    is_sound = not _blocks(problems)
+    base = _version(None, folders[0], key, problems)
+    if base is None or _blocks(problems):
+        for folder in folders[1:] if base else ():
+            _version(base, folder, key, problems)
+        return Loaded(None, _in_order(game, problems))
+    latest = base
     for folder in folders[1:]:
         found: list[Problem] = []
-        laid = _laid(layer, folder, found)
-        if laid is not None:
-            over = assemble(game, digest([key, str(folder.path)]), laid, found)
-            if not _blocks(found):
-                layer, pack = laid, _with_originals(over, base)
+        version = _version(latest, folder, key, found)
+        latest = version if version and not _blocks(found) else latest
         problems += found
-    return Loaded(pack if is_sound else None, _in_order(game, problems))
+    pack = base.pack if latest is base else replace(latest.pack, original_calculators=base.pack.calculators)
+    return Loaded(pack, _in_order(game, problems))
 
 
-def _laid(layer: Layer, folder: Folder, problems: list[Problem]) -> Layer | None:
-    overlay = read_layer(folder, False, problems)
-    name = folder.path.name if folder.path.name != folder.game else "your overlay"
-    return overlay and lay_over(layer, overlay, name, problems)
+class _Version(NamedTuple):
+    """The game after one more folder."""
+
+    layer: Layer
+    pack: Pack
 
 
-def _with_originals(pack: Pack, base: Pack) -> Pack:
-    return replace(pack, original_calculators=base.calculators)
+def _version(below: _Version | None, folder: Folder, key: str, problems: list[Problem]) -> _Version | None:
+    try:
+        layer = read_layer(folder, below is None, problems)
+        if layer and below:
+            name = folder.path.name if folder.path.name != folder.game else "your overlay"
+            layer = lay_over(below.layer, layer, name, problems)
+        if layer:
+            return _Version(layer, assemble(folder.game, digest([key, str(folder.path)]), layer, problems))
+    except Exception as error:  # no pack may stop the other games, whatever it trips
+        cause = f"{FAILED} ({type(error).__name__}: {str(error)[:200]})."
+        problems.append(Problem(str(folder.path), 1, cause, "Undo the last edit, and please report this."))
+    return None
 
 
 def _blocks(problems: Sequence[Problem]) -> bool:

@@ -48,20 +48,15 @@ class Slot:
         return self._last_good or self.loaded.pack
 
     def _load(self) -> Loaded:
-        def compiled() -> Loaded:
-            from refapp.packs.loading import load
-
-            return load(self.folders, self.key)
-
         game = self.folders[0].game
-        try:
-            if not GAME_ID.fullmatch(game):
-                return compiled()
-            return cached(self._index / "packs" / game, self.key, compiled)
-        except Exception as error:  # no pack may stop the other games, whatever it trips
-            cause = f"refapp failed while reading this pack ({type(error).__name__}: {str(error)[:200]})."
-            fix = "Undo the last edit, and please report this."
-            return Loaded(None, (Problem(str(self.folders[-1].path), 1, cause, fix, game),))
+        if not GAME_ID.fullmatch(game):
+            return self._compile()
+        return cached(self._index / "packs" / game, self.key, self._compile)
+
+    def _compile(self) -> Loaded:
+        from refapp.packs.loading import load
+
+        return load(self.folders, self.key)
 
 
 def _contents(folders: Iterable[Folder]) -> Iterator[str | bytes]:

@@ -4,13 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from urllib.parse import quote, urlencode
 
-
-def _text(value: object) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, list | tuple):
-        return ",".join(map(_text, value))
-    return "" if value is None else str(value)
+from refapp.engine.values import as_text
 
 
 @dataclass(frozen=True)
@@ -22,7 +16,8 @@ class Urls:
     def page(self, *parts: object, query: Mapping[str, object] | None = None) -> str:
         """Any address. Blank values are left out of the query, and lists are joined by commas."""
         path = "/".join(quote(str(part), safe="") for part in parts)
-        pairs = [(name, text) for name, value in (query or {}).items() if (text := _text(value))]
+        given = {name: as_text(value) for name, value in (query or {}).items() if value is not None}
+        pairs = [(name, text) for name, text in given.items() if text]
         return f"{self.prefix.rstrip('/')}/{path}" + (f"?{urlencode(pairs, safe=',')}" if pairs else "")
 
     def home(self) -> str:
