@@ -46,5 +46,6 @@ def read_text(path: Path, encoding: str | None = None) -> str:
         return decode(path.read_bytes(), encoding)
     except (UnicodeError, LookupError) as error:
         raise ImportRefused(
-            f"{path.name} cannot be read as text: {error}. Save it as UTF-8, or name its encoding with --encoding."
+            f"{path.name} cannot be read as text: {error}. "
+            "Save it as UTF-8, or name its encoding with --encoding."
         ) from error

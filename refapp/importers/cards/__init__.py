@@ -1,0 +1,104 @@
+"""Card lists into pack files."""
+
+import re
+from collections import Counter
+from pathlib import Path
+
+from refapp.importers.cards.columns import LONGEST_NAME, LOOSE_NUMBERS, NUMBERS, Roles, find_roles, role_word
+from refapp.importers.cards.entries import Card, card_ids, entry
+from refapp.importers.cards.nested import cards_of_document
+from refapp.importers.cards.records import CardList, Record
+from refapp.importers.cards.tabular import cards_of_sheets
+from refapp.importers.draft import Draft, ImportRefused
+from refapp.importers.options import Options
+from refapp.importers.sheets import read_sheets, read_table_text
+from refapp.importers.sheets.cells import refuse_any, shorten, some
+
+DOCUMENTS = (".json", ".jsonl", ".yaml", ".yml")
+
+_DECK = re.compile(r"deck|side|faction|nation|player|sheet|set|pack", re.IGNORECASE)
+
+
+def import_cards(path: Path, id: str, options: Options) -> Draft:
+    """`id` names the pack file."""
+    if path.suffix.lower() in DOCUMENTS:
+        listed = cards_of_document(read_table_text(path, options.encoding), path.name, options)
+    else:
+        listed = cards_of_sheets(read_sheets(path, options.encoding, options.sheet, spaces=False), options)
+    roles = find_roles(listed, options)
+    records, left_out = _named_records(listed, roles)
+    shown = [column for column in listed.columns if column not in (roles.name, roles.number, *roles.texts)]
+    fields = [column for column in shown if any(column in record.values for record in records)]
+    deck = next((column for column in fields if _DECK.match(column)), "")
+    places = [column for column in fields if role_word(column) in (*NUMBERS[:4], *LOOSE_NUMBERS[:3])]
+    cards = [_card(record, roles, fields, deck, places) for record in records]
+    text = "\n".join(entry(card, id) for card, id in zip(cards, card_ids(cards), strict=True))
+    return Draft(
+        {f"{id}.md" if id.startswith("cards") else f"cards-{id}.md": text},
+        found=_found(cards, roles, fields),
+        worth_a_look=[*listed.notes, *left_out, *_worth_a_look(cards, roles)],
+    )
+
+
+def _named_records(listed: CardList, roles: Roles) -> tuple[list[Record], list[str]]:
+    """A lone cell with no name is a deck's heading or a footnote. A fuller row must be a card."""
+    cards, lone = [], []
+    for record in listed.records:
+        numbered = any(letter.isdigit() for letter in record.values.get(roles.number or "", ""))
+        if roles.name in record.values or (numbered and len(record.values) > 1):
+            cards.append(record)
+        elif len(set(record.values.values())) <= 1:
+            lone.append(f"{record.place} (“{shorten(next(iter(record.values.values()), ''))}”)")
+        else:
+            raise ImportRefused(
+                f'There is no "{roles.name}" in {record.place}. Name that card, or remove it.'
+            )
+    refuse_any(
+        f'The "{roles.name}" in {record.place} is longer than {LONGEST_NAME} characters. '
+        "Shorten it, or give the name's column as --name."
+        for record in cards
+        if len(record.values.get(roles.name, "")) > LONGEST_NAME
+    )
+    if not cards:
+        raise ImportRefused(f'No card has a "{roles.name}". Give the name\'s column as --name.')
+    return cards, [f"Left out, having no name: {some(lone)}."] if lone else []
+
+
+def _card(record: Record, roles: Roles, fields: list[str], deck: str, places: list[str]) -> Card:
+    values = record.values
+    number = re.sub(r"^# ?|(?<=\d)\.0$", "", " ".join(values.get(roles.number or "", "").split()))
+    texts = [(column, values[column]) for column in roles.texts if column in values]
+    return Card(
+        name=values.get(roles.name) or f"Card {number}",
+        number=number,
+        text="\n".join(f"{column}: {text}" if len(roles.texts) > 1 else text for column, text in texts),
+        fields={column: values[column] for column in fields if column in values},
+        deck=values.get(deck, ""),
+        # Where the number is a catalogue code, players still ask for "card 12".
+        aliases=[f"card {values[each]}" for each in places if values.get(each, number) != number][:1],
+    )
+
+
+def _found(cards: list[Card], roles: Roles, fields: list[str]) -> list[str]:
+    def source(what: str, columns: tuple[str | None, ...]) -> str:
+        named = " and ".join(f'"{column}"' for column in columns if column)
+        return f"{what} from {named}" if named else f"no {what}"
+
+    parts = [source("name", (roles.name,)), source("number", (roles.number,)), source("text", roles.texts)]
+    lines = [f"{len(cards):,} card{'s' * (len(cards) != 1)}: {', '.join(parts)}."]
+    if fields:
+        lines.append(f"Fields: {some(fields)}.")
+    if shared := sum(uses > 1 for uses in Counter(card.number for card in cards if card.number).values()):
+        lines.append(f"Numbers that several cards share: {shared}. Looking one up shows each of its cards.")
+    return lines
+
+
+def _worth_a_look(cards: list[Card], roles: Roles) -> list[str]:
+    notes = []
+    if roles.inferred:
+        notes.append(f"Told by their values, not their names: {some(roles.inferred)}. See --name and --text.")
+    if roles.number and (unnumbered := [card.name for card in cards if not card.number]):
+        notes.append(f"Cards with no number: {some(unnumbered)}.")
+    if roles.number and (nameless := [card.name for card in cards if card.name == f"Card {card.number}"]):
+        notes.append(f"Cards with no name: {some(nameless)}.")
+    return notes

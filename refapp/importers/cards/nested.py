@@ -1,0 +1,206 @@
+"""Cards from JSON or YAML: a list of cards, an object of them, or decks of either."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from refapp.importers.cards.columns import NAMES, TEXTS, is_known, role_word
+from refapp.importers.cards.records import CardList, Record
+from refapp.importers.cards.tabular import cards_of_sheets
+from refapp.importers.draft import ImportRefused
+from refapp.importers.options import Options
+from refapp.importers.sheets.cells import Cell, Sheet, check_extent, clean, refuse_any, some
+from refapp.packs.documents import MAX_NESTING, read_yaml
+from refapp.packs.model import Problem
+
+_FENCED = re.compile(r"\A```\w*\n|\n```\Z")
+_WRAPPERS = ("cards", "data", "items", "results", "records", "rows", "list", "decks", "deck")
+
+
+def cards_of_document(text: str, name: str, options: Options) -> CardList:
+    text = _FENCED.sub("", re.sub("\r\n?", "\n", text).rstrip())
+    if not text:
+        raise ImportRefused(f"{name} is empty.")
+    document = _plain(_read_yaml(text, name) if name.lower().endswith(("yaml", "yml")) else _read_json(text))
+    if isinstance(document, list) and document and all(_is_row(row) for row in document):
+        rows = [
+            [Cell(each, at, place) for place, each in enumerate(row, 1)] for at, row in enumerate(document, 1)
+        ]
+        return cards_of_sheets([Sheet(rows)], options)
+    finder = _Finder(options)
+    cards = list(finder.cards(document, {}))
+    if not cards:
+        raise ImportRefused(f"{name} holds no cards. Expected a list of cards, each with a name.")
+    columns = list(dict.fromkeys(column for card in cards for column in card))
+    check_extent(len(cards), len(columns))
+    records = [Record(f"card {at} of the file", card) for at, card in enumerate(cards, 1)]
+    return CardList(
+        records, columns, [f"Left out, as no cards: {some(finder.left_out)}."] * bool(finder.left_out)
+    )
+
+
+def _read_yaml(text: str, name: str) -> Any:
+    problems: list[Problem] = []
+    node = read_yaml(re.sub("[\0\x1b]", "", text) + "\n", name, problems)
+    refuse_any(map(str, problems))
+    return node.plain() if node else None
+
+
+def _read_json(text: str) -> Any:
+    """Numbers stay as they are written. Several documents, as in JSON Lines, make a list."""
+    decoder = json.JSONDecoder(
+        parse_float=str, parse_int=str, parse_constant=str, object_pairs_hook=_object, strict=False
+    )
+    documents, at = [], 0
+    try:
+        while start := re.compile(r"\S").search(text, at):
+            document, at = decoder.raw_decode(text, start.start())
+            documents.append(document)
+    except json.JSONDecodeError as error:
+        raise ImportRefused(
+            f"This is not JSON: line {error.lineno}, column {error.colno}: {error.msg}. "
+            "JSON allows no comments, single quotes or comma after the last item."
+        ) from error
+    except RecursionError as error:
+        raise _too_deep() from error
+    return documents[0] if len(documents) == 1 else documents
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    read: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in read and read[key] != value:
+            raise ImportRefused(f'The key "{key}" stands twice in one object. Keep one, or make them a list.')
+        read[key] = value
+    return read
+
+
+def _too_deep() -> ImportRefused:
+    return ImportRefused(f"The file is nested more than {MAX_NESTING} deep. Flatten it.")
+
+
+def _plain(value: Any, depth: int = 0) -> Any:
+    """Lists and objects of clean text."""
+    if depth > MAX_NESTING:
+        raise _too_deep()
+    if isinstance(value, dict):
+        return {" ".join(clean(key).split()): _plain(each, depth + 1) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_plain(each, depth + 1) for each in value]
+    if isinstance(value, bool):
+        return str(value).lower()
+    return "" if value in (None, "null", "~") else clean(value)
+
+
+def _is_row(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(each, str) for each in value)
+
+
+def _holds_objects(value: Any) -> bool:
+    items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return any(isinstance(item, dict) or (isinstance(item, list) and _holds_objects(item)) for item in items)
+
+
+class _Finder:
+    def __init__(self, options: Options) -> None:
+        self.options = options
+        self.left_out: list[str] = []
+
+    def cards(self, value: Any, deck: dict[str, str]) -> Iterator[dict[str, str]]:
+        """`deck` is what the objects round these cards say of them all."""
+        if isinstance(value, list):
+            for item in filter(None, value):
+                if isinstance(item, str):
+                    yield {"name": item} | deck
+                elif isinstance(item, list) or self._card_lists(item) or self._is_keyed(item):
+                    yield from self.cards(item, deck | _deck_of(item))
+                else:
+                    yield _under(_flat(item), deck)
+        elif isinstance(value, dict):
+            yield from self._cards_of_object(value, deck)
+
+    def _cards_of_object(self, value: dict[str, Any], deck: dict[str, str]) -> Iterator[dict[str, str]]:
+        if lists := self._card_lists(value):
+            for key in lists:
+                yield from self.cards(value[key], deck | ({} if len(lists) == 1 else {"deck": key}))
+            self.left_out += [f'"{key}"' for key in value if key not in lists and not deck and value[key]]
+        elif all(isinstance(each, str) for each in value.values()) and not self._is_card(value):
+            # Names by number, or texts by name.
+            yield from (_under(_flat({"key": key, _beside(key): each}), deck) for key, each in value.items())
+        elif self._is_card(value):
+            yield _under(_flat(value), deck)
+        else:
+            yield from self._cards_by_key(value, deck)
+
+    def _cards_by_key(self, value: dict[str, Any], deck: dict[str, str]) -> Iterator[dict[str, str]]:
+        groups = [key for key, each in value.items() if isinstance(each, list) or self._is_deck(each)]
+        for key, each in value.items():
+            if key in groups:
+                path = " ".join(filter(None, [deck.get("deck"), key]))
+                yield from self.cards(each, deck | ({"deck": path} if len(groups) > 1 else {}))
+            elif isinstance(each, dict) and (not groups or self._is_card(each)):
+                yield _under(_flat(each), deck | {"key": key})
+            else:
+                self.left_out.append(f'"{key}"')
+
+    def _is_card(self, value: dict[str, Any]) -> bool:
+        return any(is_known(key, self.options) and isinstance(each, str) for key, each in value.items())
+
+    def _is_deck(self, value: Any) -> bool:
+        if not isinstance(value, dict):
+            return False
+        nested = _holds_objects(value) and not any(isinstance(each, str) for each in value.values())
+        return bool(self._card_lists(value)) or (nested and not any(role_word(key) in NAMES for key in value))
+
+    def _is_keyed(self, item: dict[str, Any]) -> bool:
+        """As in YAML's "- Ambush: {cost: 2}"."""
+        return len(item) == 1 and not is_known(next(iter(item)), self.options)
+
+    def _card_lists(self, value: dict[str, Any]) -> list[str]:
+        """The keys under which a wrapper holds its cards."""
+        if any(role_word(key) in TEXTS and isinstance(each, str) for key, each in value.items()):
+            return []
+        held = [
+            key for key, each in value.items() if _holds_objects(each) or (key == "cards" and _is_row(each))
+        ]
+        named = [key for key in held if key.casefold().endswith("cards")]
+        return named or [key for key in held if key.casefold() in _WRAPPERS]
+
+
+def _beside(key: str) -> str:
+    return "name" if key.isdecimal() else "text"
+
+
+def _deck_of(item: Any) -> dict[str, str]:
+    if not isinstance(item, dict) or len(item) == 1:
+        return {}
+    plain = {key: each for key, each in item.items() if isinstance(each, str) and each}
+    return {
+        "deck" if role_word(key) in (*NAMES, "deck") else f"deck {key}": each for key, each in plain.items()
+    }
+
+
+def _under(card: dict[str, str], deck: dict[str, str]) -> dict[str, str]:
+    return card | {key: each for key, each in deck.items() if key not in card}
+
+
+def _flat(card: dict[str, Any], above: str = "") -> dict[str, str]:
+    """A nested value's column is named by its path: "cost ops"."""
+    flat: dict[str, str] = {}
+    for key, value in card.items():
+        column = f"{above} {key}".strip() or "unnamed"
+        if isinstance(value, dict):
+            flat |= _flat(value, "" if key in ("fields", "attributes", "properties", "card") else column)
+        elif text := _joined(value):
+            flat[column] = text
+    return flat
+
+
+def _joined(value: Any) -> str:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, dict):
+        return "; ".join(f"{key}: {text}" for key, text in _flat(value).items())
+    parts = [text for each in value if (text := _joined(each))]
+    return ("\n" if any(part.endswith(".") or ": " in part for part in parts) else ", ").join(parts)

@@ -1,0 +1,113 @@
+"""Charts into calculators."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from refapp.engine.dice import read_dice
+from refapp.importers.charts import words
+from refapp.importers.charts.columns import Columns, read_columns
+from refapp.importers.charts.finding import Block, NoChart, find_block
+from refapp.importers.charts.layout import Layout, lay_out, ranges_of
+from refapp.importers.charts.ordering import check_rolls, in_order, with_plain_rolls
+from refapp.importers.charts.rolls import Listed, Roll, given_roll, read_roll
+from refapp.importers.charts.writing import calculator_file
+from refapp.importers.draft import Draft, ImportRefused
+from refapp.importers.naming import source_id
+from refapp.importers.options import Options
+from refapp.importers.sheets import read_sheets
+from refapp.importers.sheets.cells import Sheet, filled, shorten
+from refapp.packs.folders import CALCULATORS
+
+LONGEST_TITLE = 100
+
+
+def import_charts(path: Path, id: str, title: str | None, options: Options) -> Draft:
+    """One calculator for each sheet that holds a chart. With no title, the line above the chart gives one."""
+    sheets = read_sheets(path, options.encoding, options.sheet)
+    if len(sheets) == 1:
+        return _chart(sheets[0], id, title, options)
+    draft, charts, notes = Draft({}), [], []
+    for sheet in sheets:
+        if words.looks_like_chart(sheet.rows):
+            charts.append(sheet)
+        else:
+            notes.append(f'Left out: the sheet "{sheet.name}", which holds no chart.')
+    if not charts:
+        raise NoChart(f"No sheet of {path.name} holds a chart: headings, then a row for each roll.")
+    for sheet in charts:
+        named = (source_id(f"{id} {sheet.name}"), sheet.name) if len(charts) > 1 else (id, title)
+        try:
+            one = _chart(sheet, *named, options)
+        except ImportRefused as refusal:
+            raise ImportRefused(
+                f'In the sheet "{sheet.name}" (--sheet imports one sheet):\n{refusal}'
+            ) from refusal
+        if one.files.keys() & draft.files.keys():
+            raise ImportRefused(f'The sheet "{sheet.name}" is named too like another. Rename it.')
+        draft.files |= one.files
+        draft.found += one.found
+        draft.worth_a_look += [f"{sheet.name}: {note}" for note in one.worth_a_look]
+    return replace(draft, worth_a_look=draft.worth_a_look + notes)
+
+
+def _chart(sheet: Sheet, id: str, title: str | None, options: Options) -> Draft:
+    block = find_block(sheet)
+    layout = with_plain_rolls(lay_out(block, options))
+    above = [cell.text for row in block.above for cell in filled(row)]
+    labels = [block.heads[0][0].text, *above]
+    columns = read_columns(
+        layout, " ".join(text for text in labels if len(text) <= LONGEST_TITLE), options.columns
+    )
+    layout = _with_corner(in_order(layout, columns.kind), block)
+    roll = _roll(layout, labels, options.roll)
+    if not title and (title := _printed_title(block)):
+        id = source_id(title)
+    title = title or "Chart"
+    doubts = [roll.doubt and f"{roll.doubt} If the dice are not {roll.text}, add --roll.", columns.doubt]
+    return Draft(
+        {f"{CALCULATORS}/{id}.yaml": calculator_file(title, layout, roll.text, columns.kind)},
+        found=_found(f'"{title}" ({id})', layout, roll, columns),
+        worth_a_look=[*filter(None, doubts), *layout.notes, *block.left_out],
+    )
+
+
+def _roll(layout: Layout, labels: list[str], given: str | None) -> Roll:
+    listed = Listed(ranges_of(layout.rolls) or ())
+    roll = given_roll(given) if given else None
+    check_rolls(layout, read_dice(roll.text).d66 if roll else listed.in_base_six)
+    return roll or read_roll(listed, list(filter(words.names_dice, labels)), whole=not layout.rolls_in_cells)
+
+
+def _with_corner(layout: Layout, block: Block) -> Layout:
+    """In a header of several lines, the corner's words stand in the first."""
+    corner, *columns = layout.heads[0]
+    upper = [row[0] for row in block.above if words.names_dice(row[0].text) and len(filled(row)) > 1]
+    if corner.text or not upper:
+        return layout
+    return replace(layout, heads=[[upper[-1], *columns], *layout.heads[1:]])
+
+
+def _printed_title(block: Block) -> str | None:
+    lone = [filled(row)[0].text for row in block.above if len(filled(row)) == 1]
+    return shorten(lone[0].strip("#* "), LONGEST_TITLE) if lone else None
+
+
+def _found(name: str, layout: Layout, roll: Roll, columns: Columns) -> list[str]:
+    def run(first: str, last: str) -> str:
+        return first if first == last else f"{first} to {last}"
+
+    rows = f"{len(layout.body)} rows ({run(layout.body[0][0].text, layout.body[-1][0].text)})"
+    count = len(layout.columns)
+    across = f"{count} column{'s' * (count != 1)} ({run(layout.columns[0].text, layout.columns[-1].text)})"
+    lines = [
+        f"The chart {name}: {rows} and {across}.",
+        f"Dice: {roll.text} ({roll.reason}).",
+        f"Columns: {columns.kind} ({columns.reason}).",
+    ]
+    if layout.rolls_in_cells:
+        lines.append("Each row is a result, and its cells are the rolls that give it.")
+    if layout.turned:
+        lines.append("The chart is turned: its columns run down the side.")
+    if len(layout.heads) > 1:
+        lines.append(f"Scales to pick from: {', '.join(head[0].text for head in layout.heads)}.")
+    return lines

@@ -1,0 +1,95 @@
+"""What a chart's columns stand for."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from refapp.engine.headings import Range, read_range, read_ratio
+from refapp.importers.charts import words
+from refapp.importers.charts.layout import Layout
+from refapp.importers.draft import ImportRefused
+from refapp.importers.options import COLUMN_KINDS
+from refapp.importers.sheets.cells import Cell, Row, refuse_any
+
+SCALES = COLUMN_KINDS[:4]
+
+_SIGNED = re.compile(r"(?<![\d%])[-+−–] ?\d")
+_DAY_NUMBER = re.compile(r"[3-5]\d{4}")  # a date, once its cell is formatted as a number
+_WORDED = {"odds": r"odds|ratio", "difference": r"\bdiff", "percentage": r"percent|%"}
+
+
+@dataclass(frozen=True)
+class Columns:
+    kind: str  # one of COLUMN_KINDS, or "single"
+    reason: str
+    doubt: str | None = None
+
+
+def read_columns(layout: Layout, labels: str, given: str | None) -> Columns:
+    """`labels` are the words that stand above the headings or in the corner."""
+    columns = Columns(given, "as --columns says") if given else _told(layout, labels)
+    if columns.kind in SCALES:
+        refuse_any(_misfit(cell, columns.kind) for head in layout.heads for cell in head[1:])
+    for head in layout.heads:
+        seen: dict[str, Cell] = {}
+        refuse_any(
+            f"{cell.quoted} repeats the heading of cell {first.name}. Each column needs its own."
+            for cell in head[1:]
+            if (first := seen.setdefault(cell.text.casefold(), cell)) is not cell
+        )
+    return columns
+
+
+def span_of(cell: Cell, kind: str) -> Range | None:
+    return read_ratio(cell.text) if kind == "odds" else read_range(cell.text)
+
+
+def _misfit(cell: Cell, kind: str) -> str | None:
+    if _DAY_NUMBER.fullmatch(cell.text):
+        return f"{cell.quoted} is a date's number, as a spreadsheet makes of 1-2. Type it again as text."
+    if span_of(cell, kind) is None:
+        return (
+            f"{cell.quoted} is not a heading for {kind}. Correct it or remove its column; "
+            "if the headings are names, add --columns choice."
+        )
+    return None
+
+
+def _told(layout: Layout, labels: str) -> Columns:
+    cells = layout.columns
+    if not words.is_scale(cells):
+        return _named(layout)
+    if words.are_odds(cells):
+        return Columns("odds", "the headings are ratios")
+    if any("%" in cell.text for cell in cells):
+        return Columns("percentage", "the headings are percentages")
+    if any(_SIGNED.search(cell.text.replace(" - ", "-")) for cell in cells):
+        return Columns("difference", "the headings have signs")
+    for kind, pattern in _WORDED.items():
+        if found := re.search(pattern, labels, re.IGNORECASE):
+            if kind == "odds" and not all(read_ratio(cell.text) for cell in cells):
+                raise ImportRefused(
+                    f'The chart speaks of "{found[0]}", but its headings are not all ratios. '
+                    "Write them as 2:1, or add --columns firepower."
+                )
+            return Columns(kind, f'the chart says "{found[0]}"')
+    return Columns("firepower", "the headings are plain numbers")
+
+
+def _named(layout: Layout) -> Columns:
+    """Columns to choose between draw on the same results. Columns that are all read differ in kind."""
+    if len(layout.columns) == 1:
+        return Columns("single", "there is one column")
+    if layout.rolls_in_cells:
+        return Columns("choice", "the headings are names")
+    results = [_results(layout.body, at + 1) for at in range(len(layout.columns))]
+    uses = Counter(text for column in results for text in column)
+    if all(any(uses[text] > 1 for text in column) for column in results):
+        doubt = "If one roll is read in every column, add --columns outputs."
+        return Columns("choice", "the headings are names, and the columns share results", doubt)
+    doubt = "If the player picks one column, add --columns choice."
+    return Columns("outputs", "the headings are names, and the columns hold different things", doubt)
+
+
+def _results(body: list[Row], column: int) -> set[str]:
+    return {row[column].text for row in body if not words.is_nothing(row[column].text)}

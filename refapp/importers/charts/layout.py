@@ -1,0 +1,163 @@
+"""Which way round a chart is, and where its rolls are."""
+
+import re
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from refapp.engine.headings import Range, read_ranges
+from refapp.importers.charts import words
+from refapp.importers.charts.finding import Block, ragged_row
+from refapp.importers.charts.rolls import Listed
+from refapp.importers.draft import ImportRefused
+from refapp.importers.options import Options
+from refapp.importers.sheets.cells import Cell, Row, filled, refuse_any
+
+_DECIMAL_COMMA = re.compile(r"(?<![\d,])(\d+),(5|25|75)(?![\d,])")
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The chart with its columns along the top, whichever way it was printed."""
+
+    heads: list[Row]
+    body: list[Row]
+    turned: bool  # it was printed the other way
+    rolls_in_cells: bool  # and each row is a result
+    notes: list[str]
+
+    @property
+    def columns(self) -> Row:
+        return self.heads[0][1:]
+
+    @property
+    def rolls(self) -> Row:
+        if self.rolls_in_cells:
+            return [cell for row in self.body for cell in row[1:] if not words.is_nothing(cell.text)]
+        return [row[0] for row in self.body]
+
+
+def lay_out(block: Block, options: Options) -> Layout:
+    rows, notes = _with_decimal_points([*block.heads, *block.body])
+    heads, body = rows[: len(block.heads)], rows[len(block.heads) :]
+    corner, top, side = heads[0][0].text, heads[0][1:], [row[0] for row in body]
+    in_cells = _cells_are_rolls(corner, top, body)
+    if not in_cells:
+        body = _without_blanks(heads[0], body, options.blank)
+    if options.turned is not None:
+        turned = options.turned
+    elif len(heads) > 1:
+        turned = False
+    elif in_cells:
+        turned = words.are_odds(side) or (words.is_scale(side) and not any(map(words.is_heading, top)))
+    else:
+        turned = _is_turned(corner, top, side, notes)
+    if turned:
+        if len(heads) > 1:
+            raise ImportRefused(
+                "A chart with its rolls along the top has one line of headings. Remove the rest."
+            )
+        rows = [list(column) for column in zip(*heads, *body, strict=True)]
+        heads, body = rows[:1], rows[1:]
+    return Layout(heads, body, turned, in_cells, notes)
+
+
+def _with_decimal_points(rows: list[Row]) -> tuple[list[Row], list[str]]:
+    """Only where every comma stands in a half or a quarter, as a Continental spreadsheet writes them."""
+    cells = [cell for row in rows for cell in row[1:]]
+    commas = [cell for cell in cells if "," in cell.text]
+    if not commas or any("," in _DECIMAL_COMMA.sub("", cell.text) for cell in commas):
+        return rows, []
+    pointed = [
+        [row[0], *(replace(cell, text=_DECIMAL_COMMA.sub(r"\1.\2", cell.text)) for cell in row[1:])]
+        for row in rows
+    ]
+    return pointed, [f"{commas[0].quoted} and any like it were read with a decimal comma."]
+
+
+def ranges_of(cells: Row) -> list[Range] | None:
+    """None unless every cell is a roll, or a range of them."""
+    read = [read_ranges(cell.text) for cell in cells]
+    ranges = [each for parts in read for each in parts or ()]
+    whole = all(end is None or end == int(end) for each in ranges for end in (each.low, each.high))
+    return [_closed(each) for each in ranges] if all(read) and ranges and whole else None
+
+
+def _closed(each: Range) -> Range:
+    """Under 3 is 2 or less."""
+    if not each.strict:
+        return each
+    return Range(None if each.low is None else each.low + 1, None if each.high is None else each.high - 1)
+
+
+def _cells_are_rolls(corner: str, top: Row, body: list[Row]) -> bool:
+    """Losses such as 1-2 look like ranges too, but they neither follow on nor stand beside result names."""
+    side = [row[0] for row in body]
+    lines = [[cell for cell in row[1:] if not words.is_nothing(cell.text)] for row in body]
+    ranges = ranges_of([cell for line in lines for cell in line])
+    if not ranges or all(each.low == each.high for each in ranges):
+        return False
+    if words.names_results(corner):
+        return True
+    if _are_whole_dice(side) and (words.names_dice(corner) or not words.are_odds(side)):
+        return False
+    columns = [
+        [row[at] for row in body if not words.is_nothing(row[at].text)] for at in range(1, len(top) + 1)
+    ]
+    return any(sum(map(_follow_on, each)) * 2 > len(each) for each in (columns, lines))
+
+
+def _follow_on(cells: Row) -> bool:
+    ranges = sorted(ranges_of(cells) or (), key=lambda each: (each.low is not None, each.low or 0))
+    return all(a.high is not None and b.low is not None and a.high < b.low for a, b in pairwise(ranges))
+
+
+def _are_whole_dice(cells: Row) -> bool:
+    ranges = ranges_of(cells)
+    return bool(ranges and Listed(ranges).is_exactly())
+
+
+def _is_turned(corner: str, top: Row, side: Row, notes: list[str]) -> bool:
+    if ranges_of(top) is None or words.are_odds(top) or any("%" in cell.text for cell in top):
+        return False
+    if words.are_odds(side) or not words.is_scale(side) or all("%" in cell.text for cell in side):
+        return True
+    # "Odds \\ Die" names the side first.
+    first = re.split(r"[\\/]", corner)[0]
+    if words.names_dice(first) or words.names_strength(first):
+        turned = not words.names_dice(first)
+        rolls, others = (top, side) if turned else (side, top)
+        if _are_whole_dice(others) and not _covers_dice(rolls):
+            return not turned
+        if turned and _are_whole_dice(others):
+            notes.append(
+                f'"{corner}" was taken to name the side, with the rolls on top. If not, add --upright.'
+            )
+        return turned
+    if _are_whole_dice(top) and _covers_dice(side) and not _are_whole_dice(side):
+        raise ImportRefused("The rolls could run down the side or along the top. Add --upright or --turned.")
+    if _are_whole_dice(top) and _are_whole_dice(side):
+        notes.append("The rolls were taken to run down the side. If they run along the top, add --turned.")
+    return _are_whole_dice(top) and not _are_whole_dice(side)
+
+
+def _covers_dice(cells: Row) -> bool:
+    ranges = ranges_of(cells)
+    return bool(ranges and any(Listed(ranges).covers(roll) for roll in ("d6", "2d6", "d66")))
+
+
+def _without_blanks(head: Row, body: list[Row], blank: str | None) -> list[Row]:
+    """An empty cell may mean no effect, a merged cell or a lost one. Only the chart's owner can tell."""
+    if blank:
+        return [
+            [row[0], *(cell if cell.text else replace(cell, text=blank) for cell in row[1:])] for row in body
+        ]
+    faults = [_blanks(head, row) for row in body if not all(cell.text for cell in row[1:])]
+    refuse_any(faults and [*faults[:10], 'If empty cells mean no effect, add --blank "-".'])
+    return body
+
+
+def _blanks(head: Row, row: Row) -> str:
+    at, cell = next((at, cell) for at, cell in enumerate(row) if at and not cell.text)
+    heading = row[0] if row[0].text else Cell("with no heading", cell.row, 1)
+    why = f"Cell {cell.name}, under {head[at].text}, is empty"
+    return ragged_row(heading, len(filled(row[1:])), len(row) - 1, why)

@@ -1,0 +1,63 @@
+"""What a chart's headings look like."""
+
+import re
+
+from refapp.engine.headings import read_ranges, read_ratio
+from refapp.importers.sheets.cells import HEADER_WITHIN, Cell, Row, filled
+
+_DICE = re.compile(
+    r"\b(?:die|dice|rolls?|dieroll|dr|throw|w[üu]rfel\w*|wurf|dés?|dados?|\d?[dw](?:\d{1,3}\b|%))(?!\w)",
+    re.IGNORECASE,
+)
+_STRENGTH = re.compile(r"odds|ratio|diff|fire ?power|\bfp\b|strength|factors|points|percent|%", re.IGNORECASE)
+_RESULTS = re.compile(r"results?|loss(?:es)?|hits?|casualties|effects?|outcomes?|damage", re.IGNORECASE)
+_REMARKS = re.compile(r"(?:foot)?notes?|comments?|remarks?", re.IGNORECASE)
+_NOTHING = re.compile(r"[-–—•·.]*|n/?a", re.IGNORECASE)
+LONGEST_LABEL = 40
+
+
+def names_dice(text: str) -> bool:
+    return len(text) <= LONGEST_LABEL and bool(_DICE.search(text))
+
+
+def names_strength(text: str) -> bool:
+    return bool(_STRENGTH.search(text))
+
+
+def names_results(text: str) -> bool:
+    return bool(_RESULTS.fullmatch(text))
+
+
+def names_remarks(text: str) -> bool:
+    return bool(_REMARKS.fullmatch(text))
+
+
+def is_nothing(text: str) -> bool:
+    return bool(_NOTHING.fullmatch(text))
+
+
+def is_heading(cell: Cell) -> bool:
+    """A number, range or ratio, or what a spreadsheet made of one."""
+    return bool(cell.text and (read_ranges(cell.text) or read_ratio(cell.text) or cell.is_date_or_time))
+
+
+def is_scale(cells: Row) -> bool:
+    """Mostly headings, and mostly different: a line of results repeats itself."""
+    present = filled(cells)
+    distinct = {cell.text for cell in present if is_heading(cell)}
+    return len(distinct) >= 2 and len(distinct) * 2 > len(present)
+
+
+def looks_like_chart(rows: list[Row]) -> bool:
+    """Some line is led by a word for dice or is a scale, or the first column is one."""
+    lines = [line for row in rows if len(line := filled(row)) > 1]
+    headed = any(names_dice(line[0].text) or is_scale(line[1:]) for line in lines[:HEADER_WITHIN])
+    return len(lines) > 1 and (headed or is_scale([line[0] for line in lines]))
+
+
+def are_odds(cells: Row) -> bool:
+    """1-2, 3-4 are ranges. Odds use a colon, fall as 2-1 does, or begin alike as 1-3 and 1-2 do."""
+    texts = [cell.text for cell in cells if read_ratio(cell.text)]
+    ranges = [read_ranges(text) for text in texts]
+    starts = [each[0].low for each in ranges if each]
+    return len(texts) * 2 > len(cells) and (None in ranges or len(set(starts)) < len(starts))

@@ -1,0 +1,126 @@
+"""XLSX sheets, with each cell as the spreadsheet shows it."""
+
+import datetime
+import re
+import warnings
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+from xml.etree.ElementTree import ParseError, iterparse
+
+from openpyxl import load_workbook
+from openpyxl.utils import range_boundaries
+
+from refapp.engine.errors import one_of
+from refapp.importers.draft import MEGABYTE, ImportRefused, check_unpacked_size
+from refapp.importers.sheets.cells import MAX_CELLS, MAX_COLUMNS, Cell, Sheet, check_extent, clean
+
+MAX_WORKBOOK_UNPACKED_BYTES = 50 * MEGABYTE
+LAST_ROW = 1_048_576
+
+Texts = dict[tuple[int, int], str]
+_DAMAGED = (
+    zipfile.BadZipFile,
+    zlib.error,
+    ParseError,
+    SyntaxError,
+    LookupError,
+    TypeError,
+    ValueError,
+    OSError,
+)
+
+
+def read_workbook(path: Path, wanted: str | None = None) -> list[Sheet]:
+    """The sheet that is wanted, or else every visible one that holds anything."""
+    try:
+        check_unpacked_size(path, MAX_WORKBOOK_UNPACKED_BYTES)
+        with path.open("rb") as file, warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # about styles and extensions, which play no part
+            with closing(load_workbook(file, read_only=True, data_only=True, keep_links=False)) as book:
+                sheets = [_sheet(each) for each in _chosen(book.worksheets, wanted)]
+    except _DAMAGED as error:
+        raise ImportRefused(
+            f"{path.name} is damaged, encrypted or not an XLSX workbook ({error}). "
+            "Open it and save it again as XLSX or CSV, with no password."
+        ) from error
+    return [sheet for sheet in sheets if sheet.rows]
+
+
+def _chosen(sheets: list[Any], wanted: str | None) -> list[Any]:
+    if wanted is None:
+        return [sheet for sheet in sheets if sheet.sheet_state == "visible"]
+    if named := [sheet for sheet in sheets if sheet.title.casefold() == wanted.casefold()]:
+        return named
+    raise ImportRefused(f'There is no sheet "{wanted}". {one_of(wanted, (sheet.title for sheet in sheets))}')
+
+
+def _sheet(source: Any) -> Sheet:
+    texts = _texts(source)
+    _fill_merged(texts, source)
+    columns = range(1, max((column for _, column in texts), default=0) + 1)
+    numbers = sorted({row for row, _ in texts})
+    check_extent(len(numbers), len(columns))
+    rows = [[Cell(texts.get((row, column), ""), row, column) for column in columns] for row in numbers]
+    return Sheet(rows, clean(source.title))
+
+
+def _texts(source: Any) -> Texts:
+    source.reset_dimensions()  # some programs record them wrongly
+    texts: Texts = {}
+    widest = 0
+    for number, row in enumerate(source.iter_rows(), 1):
+        if number > LAST_ROW:
+            check_extent(number, widest)
+        for cell in row:
+            if cell.value is not None and (text := clean(_shown(cell.value, cell.number_format or ""))):
+                widest = max(widest, cell.column)
+                check_extent(number, widest)
+                texts[number, cell.column] = text
+    return texts
+
+
+def _fill_merged(texts: Texts, source: Any) -> None:
+    """A merged cell's text stands in each place that it covers."""
+    height = max((row for row, _ in texts), default=0)
+    covered = 0
+    for left, top, right, bottom in _merged(source):
+        # A title or a footnote, merged across the table with nothing beside it, stays one cell.
+        if (text := texts.get((top, left))) and ((top, left - 1) in texts or (top, right + 1) in texts):
+            rows, columns = range(top, min(bottom, height) + 1), range(left, min(right, MAX_COLUMNS) + 1)
+            covered += len(rows) * len(columns)
+            if covered > MAX_CELLS:
+                raise ImportRefused(f"Merged cells cover more than {MAX_CELLS:,} places. Unmerge them.")
+            texts.update({(row, column): text for row in rows for column in columns})
+
+
+def _merged(source: Any) -> Iterator[tuple[int, ...]]:
+    # openpyxl lists merges only when it loads a sheet whole, which builds every cell that they cover.
+    with source._get_source() as xml:
+        for _, element in iterparse(xml):
+            if element.tag.endswith("}mergeCell"):
+                yield tuple(bound or 1 for bound in range_boundaries(element.attrib["ref"]))
+            element.clear()
+
+
+def _shown(value: object, form: str) -> str:
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, int | float):
+        return _number(value, form.split(";")[0])
+    if isinstance(value, datetime.datetime):
+        return value.isoformat(" ", "seconds").removesuffix(" 00:00:00")
+    return str(value)
+
+
+def _number(value: float, form: str) -> str:
+    """A typed 50%, +2 or 007 is kept as a number with a format, which gives it back."""
+    if re.fullmatch(r"[+#0.,\\ ]*%", form):
+        return f"{value * 100:.13g}%"
+    if re.fullmatch("00+", form) and value == int(value):
+        return f"{int(value):0{len(form)}}"
+    sign = "+" if value > 0 and form.lstrip('\\"').startswith("+") else ""
+    return f"{sign}{value:.15g}"

@@ -1,0 +1,66 @@
+"""Whether a file holds rules, cards or a chart."""
+
+import re
+from pathlib import Path
+
+from refapp.importers.cards import DOCUMENTS
+from refapp.importers.cards.columns import LOOSE_TEXTS, NAMES, NUMBERS, TEXTS, role_word
+from refapp.importers.charts import words
+from refapp.importers.draft import ImportRefused
+from refapp.importers.options import Options
+from refapp.importers.sheets import OTHER_WORKBOOKS, WORKBOOKS, read_sheets
+from refapp.importers.sheets.cells import HEADER_WITHIN, Row, filled
+
+TABLES = (".csv", ".tsv", ".tab", *WORKBOOKS, *OTHER_WORKBOOKS)
+TEXTS_OR_TABLES = ("", ".txt", ".text", ".md", ".markdown")
+LARGEST_PASTED_TABLE = 200_000  # bytes
+
+_RULE_NUMBER = re.compile(r"\[?\d+\.\d*")
+
+
+def kind_of(path: Path, options: Options) -> str:
+    suffix = path.suffix.lower()
+    if suffix in DOCUMENTS or options.name or options.number or options.text:
+        return "cards"
+    if options.roll or options.columns or options.blank or options.turned is not None:
+        return "chart"
+    if suffix in TABLES:
+        sheets = read_sheets(path, options.encoding, options.sheet)
+        if any(_has_card_header(sheet.rows) for sheet in sheets):
+            return "cards"
+        return "chart" if any(words.looks_like_chart(sheet.rows) for sheet in sheets) else "cards"
+    if suffix in TEXTS_OR_TABLES and path.stat().st_size <= LARGEST_PASTED_TABLE:
+        try:
+            return _kind_of_text(read_sheets(path, options.encoding, None)[0].rows)
+        except ImportRefused:
+            pass  # not a table
+    return "rules"
+
+
+def _has_card_header(rows: list[Row]) -> bool:
+    """A table of random events has a name and a text too, but it is led by its die."""
+    lines = [filled(row) for row in rows[:HEADER_WITHIN]]
+    widest = max(map(len, lines))
+    for line in [line for line in lines if len(line) * 2 > widest and len(line) > 1]:
+        if words.names_dice(line[0].text):
+            return False
+        roles = {role_word(cell.text) for cell in line}
+        if roles & {*NAMES, ""} or (roles & {*NUMBERS} and roles & {*TEXTS, *LOOSE_TEXTS}):
+            return True
+    return False
+
+
+def _kind_of_text(rows: list[Row]) -> str:
+    """A table, where most lines have about as many cells and few are sentences or numbered rules."""
+    lines = [filled(row) for row in rows]
+    widths = sorted(map(len, lines))
+    usual = widths[len(widths) // 2]
+    even = [line for line in lines if len(line) > 1 and abs(len(line) - usual) <= 1]
+    if len(even) < 3 or len(even) * 2 < len(lines):
+        return "rules"
+    if _has_card_header(rows) and sum(len(line) == usual for line in even) * 10 >= len(lines) * 8:
+        return "cards"
+    headed = any(words.names_dice(line[0].text) or words.is_scale(line[1:]) for line in lines[:HEADER_WITHIN])
+    numbered = sum(bool(_RULE_NUMBER.fullmatch(line[0].text)) for line in even) * 2 > len(even)
+    rolled = words.is_scale([line[0] for line in even]) or words.is_scale(even[0][1:])
+    return "chart" if headed and rolled and not numbered else "rules"
