@@ -48,14 +48,14 @@ class InputSpec(Written):
     on_swap: bool = Field(False, description="A yes/no that swapping sides flips.")
 
 
-def _short_input(value: Any) -> Any:
+def short_input(value: Any) -> Any:
     if isinstance(value, str):
         return {"type": value}
     return {"choices": value} if isinstance(value, list) else value
 
 
 ShortInput = Annotated[
-    InputSpec, BeforeValidator(_short_input, json_schema_input_type=InputType | list[str] | InputSpec)
+    InputSpec, BeforeValidator(short_input, json_schema_input_type=InputType | list[str] | InputSpec)
 ]
 
 
@@ -142,7 +142,8 @@ class StepSpec(Written):
 
     grid: str | None = None
     grids: dict[str, str] = {}
-    pick: str | None = Field(None, description="The choice that picks one of the grids, or a scale.")
+    pick: str | None = Field(None, description="The choice that picks one of the grids.")
+    scale: str | None = Field(None, description="The choice that picks one of the grid's heading lines.")
     turned: bool = Field(False, description="The rolls run along the top of the grid.")
     columns: str | None = Field(None, description="odds, difference, percentage, firepower, or a formula.")
     rows: str | None = Field(None, description="A formula, where no roll picks the row; or 'results'.")

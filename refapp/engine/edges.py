@@ -1,0 +1,67 @@
+"""What happens beyond the end of a chart: the nearest line, a result, a modifier, or a refusal."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from refapp.engine.axis import Axis, Measure, read_band
+from refapp.engine.builder import Builder
+from refapp.engine.errors import BadInput, KeyPath, Mistake
+from refapp.engine.log import Log
+from refapp.engine.spec import EdgeSpec, StepSpec
+from refapp.engine.values import Number, read_number, signed
+
+
+class Landing(NamedTuple):
+    rank: int  # on the chart
+    bonus: int = 0  # to the roll
+    result: str | None = None  # automatic
+
+
+@dataclass(frozen=True, slots=True)
+class Edge:
+    see: str
+    blame: str
+    spec: EdgeSpec
+    die: int = 0
+    start: Number | None = None
+
+    def land(self, axis: Axis, rank: int, what: str, log: Log) -> Landing:
+        """`rank` is off the axis, and `what` names the value that is."""
+        inside = max(0, min(rank, axis.size - 1))
+        spec, side = self.spec, "below" if rank < 0 else "above"
+        if spec.refuse:
+            raise BadInput(
+                {self.blame: f"{what} is {side} {axis.heading(inside)}, which the chart does not allow."}
+            )
+        log.doubt(spec.doubt)
+        bonus = self.die * (abs(rank - inside) if spec.each else 1)
+        if log.on:
+            then = f"read {axis.heading(inside)}" + (f" with {signed(bonus)} to the roll" if bonus else "")
+            log.say(
+                f"{what} is {side} the chart: {'automatic ' + spec.result if spec.result else then}", self.see
+            )
+        return Landing(inside, bonus, spec.result)
+
+
+def build_edge(
+    builder: Builder, path: KeyPath, step: StepSpec, key: str, see: str, blame: str, measure: Measure
+) -> Edge:
+    spec: EdgeSpec = getattr(step, key) or EdgeSpec()
+    path = (*path, key)
+    die = read_number(spec.die or "0")
+    starts = read_band(spec.start, measure) if spec.start else None
+    with builder.at(path):
+        if not isinstance(die, int) or (spec.each and not die):
+            raise Mistake("An edge's die modifier is a whole number.", "Write it like {die: +1}.")
+        if die and (key.startswith("row") or not step.roll or step.hits):
+            raise Mistake("There is no roll for this edge to modify.", "Use nearest, forbidden or a result.")
+        if bool(die) + bool(spec.result) + spec.refuse > 1:
+            raise Mistake("An edge does one thing.", "Keep one of result, die and refuse.")
+        if spec.start and (not starts or key not in ("below", "above")):
+            raise Mistake(
+                f'"{spec.start}" is no start for this edge.', "Write it as a column of below or above."
+            )
+        builder.doubt(spec.doubt)
+        see = builder.cite(path, spec.see) if spec.see else see
+        return Edge(see, blame, spec, die, starts[0].low if starts else None)
+    return Edge(see, blame, EdgeSpec())

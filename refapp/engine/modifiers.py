@@ -1,0 +1,295 @@
+"""Modifiers: to the die, the column, a strength or the result; alone or in groups."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from refapp.engine.builder import Builder
+from refapp.engine.conditions import Condition
+from refapp.engine.errors import BadInput, KeyPath, Mistake, one_of
+from refapp.engine.formula import Formula, bounded, divide
+from refapp.engine.log import Log
+from refapp.engine.spec import ModifierSpec
+from refapp.engine.values import ROUNDINGS, Number, State, read_shift, show, show_shift, signed, typed
+
+MOST_MODIFIERS = 200
+DEEPEST_GROUP = 3
+MOST_TIMES = 50
+
+TARGETS = ("die", "shift", "attack", "defense", "value", "step")
+Apply = Callable[[Number, State, Log], Number]
+
+_TAKES: dict[str, Callable[[Number], Number]] = {
+    "largest": abs,
+    "highest": lambda n: n,
+    "lowest": lambda n: -n,
+}
+
+
+def _amount(target: str, change: Number) -> str:
+    if target == "shift":
+        return show_shift(change)
+    return signed(change) + {"die": " to the roll", "step": " on the result"}.get(target, "")
+
+
+@dataclass(frozen=True, slots=True)
+class _Modifier:
+    name: str
+    target: str
+    when: Condition
+    see: str
+    doubt: str | None
+    sign: str  # "+", "x" or "/"
+    amount: Formula
+    each: Formula | None
+    rounding: str | None
+
+    def __call__(self, value: Number, state: State, log: Log) -> Number:
+        if not self.when.holds(state):
+            return value
+        amount, times = self.amount(state), self.each(state) if self.each else 1
+        if self.sign == "+":
+            new = value + amount * times
+        elif not isinstance(times, int) or not 0 <= times <= MOST_TIMES:
+            raise BadInput({"inputs": f"{self.name} can count 0 to {MOST_TIMES} whole times."})
+        else:
+            new = bounded(value * amount**times if self.sign == "x" else divide(value, amount**times))
+        new = ROUNDINGS[self.rounding](new) if self.rounding else new
+        if new != value:
+            log.doubt(self.doubt)
+            if log.on:
+                log.say(f"{self.name}: {self._tell(value, new)}", self.see)
+        return new
+
+    def _tell(self, value: Number, new: Number) -> str:
+        if self.target not in ("attack", "defense", "value") or (self.sign == "+" and not value):
+            return _amount(self.target, new - value)
+        what = "" if self.target == "value" else f"{self.target} "
+        return f"{what}{show(value)} becomes {show(new)}"
+
+
+@dataclass(frozen=True, slots=True)
+class _Group:
+    name: str
+    target: str
+    when: Condition
+    see: str
+    doubt: str | None
+    members: Sequence[Apply]
+    take: str
+    least: Formula | None
+    most: Formula | None
+
+    def __call__(self, value: Number, state: State, log: Log) -> Number:
+        if not self.when.holds(state):
+            return value
+        new = value
+        for member in self.members if self.take == "all" else self._best(value, state, log):
+            new = member(new, state, log)
+        change = new - value
+        capped = max(change, self.least(state)) if self.least else change
+        capped = min(capped, self.most(state)) if self.most else capped
+        if capped != change and log.on:
+            log.say(f"{self.name}: {signed(change)} is capped at {_amount(self.target, capped)}", self.see)
+        if capped:
+            log.doubt(self.doubt)
+        return value + capped
+
+    def _best(self, value: Number, state: State, log: Log) -> list[Apply]:
+        trial = Log()
+        changes = [
+            (member, change) for member in self.members if (change := member(value, state, trial) - value)
+        ]
+        if len(changes) > 1 and log.on:
+            log.say(f"{self.name}: only the {self.take} counts", self.see)
+        return [max(changes, key=lambda pair: _TAKES[self.take](pair[1]))[0]] if changes else []
+
+
+@dataclass(frozen=True, slots=True)
+class _Becomes:
+    name: str
+    when: Condition
+    see: str
+    doubt: str | None
+    changes: dict[str, str]
+
+
+@dataclass
+class Modifiers:
+    """A step's modifiers, sorted by what they change. Each kind applies in the order written."""
+
+    order: tuple[str, ...]
+    see: str
+    by_target: dict[str, list[Apply]] = field(default_factory=dict)
+    reads: dict[str, list[str]] = field(default_factory=dict)
+    becomes: list[_Becomes] = field(default_factory=list)
+
+    def apply(self, target: str, value: Number, state: State, log: Log) -> Number:
+        members = self.by_target.get(target, ())
+        log.work += len(members)
+        for modifier in members:
+            value = modifier(value, state, log)
+        return value
+
+    def whole(self, target: str, state: State, log: Log) -> int:
+        """The net die modifier, shift or step."""
+        net = self.apply(target, 0, state, log)
+        if net.denominator != 1:
+            raise BadInput({"inputs": f"The {target} modifiers add up to {show(net)}, which is not whole."})
+        return int(net)
+
+    @property
+    def changes_result(self) -> bool:
+        return bool(self.becomes) or "step" in self.by_target
+
+    def change(self, result: str, state: State, log: Log) -> str:
+        steps = self.whole("step", state, log)
+        if steps and result in self.order:
+            new = self.order[max(0, min(self.order.index(result) + steps, len(self.order) - 1))]
+            if log.on and new != result:
+                log.say(f"{result} becomes {new}", self.see)
+            result = new
+        for rule in self.becomes:
+            if result in rule.changes and rule.when.holds(state):
+                log.doubt(rule.doubt)
+                if log.on:
+                    log.say(f"{rule.name}: {result} becomes {rule.changes[result]}", rule.see)
+                result = rule.changes[result]
+        return result
+
+    def widen(self, results: Sequence[str]) -> tuple[str, ...]:
+        """Every result that these can become."""
+        stepped = self.order if "step" in self.by_target else ()
+        return tuple(
+            dict.fromkeys((*results, *stepped, *(r for b in self.becomes for r in b.changes.values())))
+        )
+
+
+def build_modifiers(
+    builder: Builder,
+    path: KeyPath,
+    specs: Sequence[ModifierSpec],
+    targets: Sequence[str],
+    see: str,
+    results: Sequence[str] | None = None,
+) -> Modifiers:
+    """`targets` are what this step lets them change, and `results` are what it can give, if that is known."""
+    built = Modifiers(builder.spec.order, see)
+    if _count(specs) > MOST_MODIFIERS:
+        raise Mistake(f"A step may have {MOST_MODIFIERS} modifiers.", "Split it into several.")
+    for index, spec in enumerate(specs):
+        at = (*path, "modifiers", index)
+        with builder.at(at):
+            reads = builder.watching()
+            if spec.becomes:
+                built.becomes.append(
+                    _becomes(builder, at, spec, targets, results and built.widen(results), see)
+                )
+                if not _targets(spec):
+                    continue
+            for target, apply in _build(builder, at, spec, targets, see, 0).items():
+                built.by_target.setdefault(target, []).append(apply)
+                built.reads.setdefault(target, []).extend(reads())
+    return built
+
+
+def _count(specs: Sequence[ModifierSpec]) -> int:
+    return sum(1 + _count(spec.modifiers) for spec in specs)
+
+
+def _targets(spec: ModifierSpec) -> dict[str, str]:
+    return {target: text for target in TARGETS if (text := getattr(spec, target)) is not None}
+
+
+def _becomes(
+    builder: Builder,
+    path: KeyPath,
+    spec: ModifierSpec,
+    targets: Sequence[str],
+    results: Sequence[str] | None,
+    see: str,
+) -> _Becomes:
+    if "step" not in targets:
+        raise Mistake(
+            "This step has no result to change.", 'Put "becomes" on a chart, or on a copy of its cell.'
+        )
+    for result in spec.becomes:
+        if results and result not in results:
+            builder.fault(
+                (*path, "becomes", result), f'The result is never "{result}".', one_of(result, results)
+            )
+    when = builder.condition((*path, "when"), spec.when)
+    see = builder.cite(path, spec.see) if spec.see else see
+    return _Becomes(spec.name or "Changed", when, see, builder.doubt(spec.doubt), spec.becomes)
+
+
+def _build(
+    builder: Builder, path: KeyPath, spec: ModifierSpec, targets: Sequence[str], see: str, depth: int
+) -> dict[str, Apply]:
+    when = builder.condition((*path, "when"), spec.when)
+    written, name = _targets(spec), spec.name
+    if spec.effect:
+        shifts = builder.parts.shifts
+        if spec.effect not in shifts:
+            raise Mistake(f'No entry has a shift "{spec.effect}".', one_of(spec.effect, shifts))
+        effect = shifts[spec.effect]
+        written["shift" if "shift" in targets else "value"] = str(effect.shift)
+        name, see = name or effect.name, effect.entry
+    see, doubt = builder.cite(path, spec.see) if spec.see else see, builder.doubt(spec.doubt)
+    if bool(written) == bool(spec.modifiers) or (depth and spec.becomes):
+        raise Mistake(
+            "A modifier must change something, or be a group.", f"Give it one of: {', '.join(targets)}."
+        )
+    if spec.modifiers:
+        return _group(builder, path, spec, targets, when, see, depth)
+    if spec.take != "all" or spec.min or spec.max:
+        raise Mistake('"take", "min" and "max" belong to a group.', 'List its members under "modifiers".')
+    each = builder.formula((*path, "each"), spec.each) if spec.each else None
+    built: dict[str, Apply] = {}
+    for target, text in written.items():
+        if target not in targets:
+            raise Mistake(f'This step has no "{target}" to change.', f"Use one of: {', '.join(targets)}.")
+        if target == "step" and not builder.spec.order:
+            raise Mistake("There is no order to step the result along.", 'List the results under "order".')
+        sign, amount = _read_amount(builder, (*path, target), target, text)
+        label = name or (builder.scope.names[text].label if text in builder.scope.names else "Modifier")
+        built[target] = _Modifier(label, target, when, see, doubt, sign, amount, each, spec.round)
+    return built
+
+
+def _read_amount(builder: Builder, path: KeyPath, target: str, text: str) -> tuple[str, Formula]:
+    shift = read_shift(text) if target in ("shift", "value") else None
+    scaled = re.fullmatch(r"(x(?=[ \d.(])|\*|/) ?(.+)", typed(text))
+    if scaled and target in ("attack", "defense", "value"):
+        return "/" if scaled[1] == "/" else "x", builder.formula(path, scaled[2])
+    return "+", builder.formula(path, text if shift is None else str(shift))
+
+
+def _group(
+    builder: Builder,
+    path: KeyPath,
+    spec: ModifierSpec,
+    targets: Sequence[str],
+    when: Condition,
+    see: str,
+    depth: int,
+) -> dict[str, Apply]:
+    if depth >= DEEPEST_GROUP:
+        raise Mistake(f"Groups may be nested {DEEPEST_GROUP} deep.", "Flatten this one.")
+    if spec.each or spec.round:
+        raise Mistake('"each" and "round" belong to a single modifier.', "Move them to the group's members.")
+    members: dict[str, list[Apply]] = {}
+    for index, member in enumerate(spec.modifiers):
+        at = (*path, "modifiers", index)
+        with builder.at(at):
+            for target, apply in _build(builder, at, member, targets, see, depth + 1).items():
+                members.setdefault(target, []).append(apply)
+    least, most = (
+        _read_amount(builder, (*path, key), "shift", text)[1] if text else None
+        for key, text in (("min", spec.min), ("max", spec.max))
+    )
+    name = spec.name or "Modifiers"
+    return {
+        target: _Group(name, target, when, see, spec.doubt, applies, spec.take, least, most)
+        for target, applies in members.items()
+    }

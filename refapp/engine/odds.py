@@ -1,0 +1,83 @@
+"""Odds for a game that has no pack: the same engine, on a chart that is only its column headings."""
+
+from collections.abc import Mapping
+from functools import lru_cache
+
+from refapp.engine.building import build
+from refapp.engine.calculation import Odds
+from refapp.engine.calculator import Calculator
+from refapp.engine.errors import BadInput, Faults
+from refapp.engine.headings import read_ratio
+from refapp.engine.inputs import declare, read_inputs
+from refapp.engine.spec import CalculatorSpec, InputSpec
+from refapp.engine.values import show_ratio
+
+SCALES = {
+    "1-4 to 6-1": ("1-4", "1-3", "1-2", "1-1", "2-1", "3-1", "4-1", "5-1", "6-1"),
+    "1-3 to 6-1, with 3-2": ("1-3", "1-2", "1-1", "3-2", "2-1", "3-1", "4-1", "5-1", "6-1"),
+    "1-3 to 7-1, with 2-3 and 3-2": (
+        "1-3",
+        "1-2",
+        "2-3",
+        "1-1",
+        "3-2",
+        "2-1",
+        "3-1",
+        "4-1",
+        "5-1",
+        "6-1",
+        "7-1",
+    ),
+    "1-6 to 10-1": (*(f"1-{n}" for n in range(6, 1, -1)), *(f"{n}-1" for n in range(1, 11))),
+}
+ODDS_INPUTS = {
+    name: declare(name, spec)
+    for name, spec in {
+        "attack": InputSpec(type="strength"),
+        "defense": InputSpec(type="strength"),
+        "columns": InputSpec(type="names", default=SCALES["1-6 to 10-1"], help="Such as 1-2, 1-1, 3-2, 2-1."),
+        "shift": InputSpec(type="modifier", label="Column shift"),
+        "round": InputSpec(choices=("down", "nearest", "up"), label="Round the odds"),
+        "cap": InputSpec(choices=("before shifts", "after shifts"), label="Stop at the last column"),
+    }.items()
+}
+
+
+@lru_cache(maxsize=64)
+def _calculator(columns: tuple[str, ...], rounding: str, cap: str) -> Calculator:
+    for column in columns:
+        if "|" in column or read_ratio(column) is None:
+            raise BadInput({"columns": f'"{column}" is not odds. Write each like 1-2, 3:2 or 1.5:1.'})
+    line = " | ".join(columns)
+    spec = {
+        "title": "Odds",
+        "columns": "odds",
+        "round": rounding,
+        "cap": cap,
+        "grid": f"Odds | {line}\nRead | {line}",
+    }
+    try:
+        return build("odds", CalculatorSpec.model_validate(spec))
+    except Faults as found:
+        raise BadInput({"columns": f"{found.faults[0].cause} {found.faults[0].fix}"}) from None
+
+
+def odds(given: Mapping[str, object]) -> Odds:
+    values = read_inputs(ODDS_INPUTS, given)
+    typed = values["columns"] or ODDS_INPUTS["columns"].default
+    # Columns may also be typed with only spaces between them.
+    columns = tuple(typed[0].split()) if len(typed) == 1 and read_ratio(typed[0]) is None else typed
+    answer = _calculator(columns, values["round"], values["cap"]).calculate(
+        {name: values[name] for name in ("attack", "defense", "shift")}
+    )
+    base, advice = answer["readings"][0]["base"], answer["advice"]
+    for margin in (advice["more"], advice["spare"], advice["fewer"]) if advice else ():
+        if margin:
+            margin["chances"] = {}
+    return {
+        "ratio": show_ratio(values["attack"], values["defense"]),
+        "base": None if base is None else columns[base],
+        "column": answer["column"],
+        "working": [{"text": line["text"], "entry": None} for line in answer["working"][:-1]],
+        "advice": advice,
+    }

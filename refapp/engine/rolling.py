@@ -1,0 +1,81 @@
+"""A step's roll: its throw, and the die modifiers round it."""
+
+from refapp.engine.builder import Builder
+from refapp.engine.conditions import Test, number_test
+from refapp.engine.dice import READINGS, read_dice
+from refapp.engine.errors import KeyPath, Mistake
+from refapp.engine.log import Log
+from refapp.engine.modifiers import Modifiers
+from refapp.engine.spec import StepSpec
+from refapp.engine.throws import Throw
+from refapp.engine.values import Number, State, show
+
+
+class Rolling:
+    """Built before the step's modifiers, which may ask about the roll."""
+
+    def __init__(self, builder: Builder, path: KeyPath, spec: StepSpec, name: str, see: str) -> None:
+        scope = builder.scope
+        self.see = see
+        reads = builder.watching()
+        count = builder.formula((*path, "count"), spec.count) if spec.count else None
+        counted = ({name: spec.hits} if spec.hits else {}) | spec.tally
+        tests: list[Test] = []
+        for tally, text in counted.items():
+            with builder.at((*path, "hits") if tally == name else (*path, "tally", tally)):
+                tests.append(number_test(text, scope))
+        self.key = scope.define(name, "number")
+        for reading in READINGS:
+            scope.define(f"{name}.{reading}", "yes/no" if reading == "doubles" else "number")
+        tallies = dict(zip((builder.define(tally, "number") for tally in counted), tests, strict=False))
+        reroll = builder.condition((*path, "reroll"), spec.reroll) if spec.reroll else None
+        self.dice = read_dice("d6")
+        with builder.at((*path, "roll")):
+            self.dice = read_dice(spec.roll or "")
+        if self.dice.d66 and (count or tallies):
+            raise Mistake("A d66 is one throw of two dice.", "Remove count, hits and tally.")
+        self.plain = not (count or spec.hits)  # a total of a fixed number of dice
+        self._modifier = f"{self.key}.modifier"
+        scope.reads += [self._modifier] if spec.hits else [self._modifier, f"{self.key}.natural"]
+        title = spec.name or (builder.spec.title if name == "roll" else scope.names[name].label)
+        self.throw = Throw(title, self.key, see, self.dice, count, tallies, reroll, builder.blame(reads()))
+        self._modifiers: Modifiers | None = None
+        self._late = False
+
+    def asks(self, keys: list[str]) -> bool:
+        """Whether any of these is known only once the dice are down."""
+        return any(
+            key == self.key or key.startswith(f"{self.key}.") or key in self.throw.tallies for key in keys
+        )
+
+    def modify_by(self, modifiers: Modifiers) -> None:
+        self._modifiers = modifiers
+        self._late = self.asks(modifiers.reads.get("die", []))
+        if self._late and self.throw.tallies:
+            raise Mistake("Hits cannot be modified by their own roll.", "Work that out in a later step.")
+
+    def before(self, state: State, log: Log) -> None:
+        early = self._modifiers and not self._late
+        state[self._modifier] = self._modifiers.whole("die", state, log) if self._modifiers and early else 0
+
+    def after(self, state: State, log: Log, bonus: int = 0) -> Number:
+        """The modified roll. Where hits are counted, each die has had the modifier already."""
+        natural: Number = state[self.key]
+        if self.key in self.throw.tallies:
+            if log.on:
+                log.say(f"Hits: {natural}", self.see)
+            return natural
+        modifier = bonus + (
+            self._modifiers.whole("die", state, log)
+            if self._modifiers and self._late
+            else state[self._modifier]
+        )
+        if not modifier:
+            return natural
+        state[self.key] = modified = self.dice.modify(natural, modifier)
+        if log.on:
+            log.say(
+                f"Modified roll: {natural} {'+' if modifier > 0 else '-'} {abs(modifier)} = {show(modified)}",
+                self.see,
+            )
+        return modified
