@@ -6,7 +6,7 @@ from pathlib import Path
 
 from refapp.importers.draft import MEGABYTE, Draft, ImportRefused, check_size, read_text
 from refapp.importers.rulebooks import report
-from refapp.importers.rulebooks.outline import Section, outline
+from refapp.importers.rulebooks.outline import Section, outline, split_overlong
 from refapp.importers.rulebooks.paragraphs import Paragraph
 from refapp.importers.rulebooks.terms import abbreviations, split_glossary
 from refapp.importers.rulebooks.writing import pack_files
@@ -61,6 +61,8 @@ def read_book(path: Path, encoding: str | None = None, progress: Progress | None
     book.chapters = outline(paragraphs)
     for section in book.sections:
         split_glossary(section)
+    for section in book.sections:
+        split_overlong(section)
     return book
 
 

@@ -9,8 +9,15 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 
-from refapp.importers.rulebooks.numbers import Opening, Parts, contains, opening, parts, skipped
-from refapp.importers.rulebooks.paragraphs import BOLD_LINE, Paragraph, could_be_title, ends_sentence
+from refapp.importers.rulebooks.mending import LEADER
+from refapp.importers.rulebooks.numbers import Opening, Parts, contains, opening, parts, readings, skipped
+from refapp.importers.rulebooks.paragraphs import (
+    BOLD_LINE,
+    Paragraph,
+    could_be_title,
+    ends_sentence,
+    is_title_case,
+)
 
 LOOK_BACK = 25  # candidates tried as the one before; any earlier one can still be left by a restart
 NEXT, NEAR, LATER, REPEAT, RESTART = 2.0, 0.5, -1.0, -1.5, -4.0
@@ -21,7 +28,7 @@ _CITING = re.compile(
     r"(?:\b(?:see|also|rules?|sections?|cases?|per|in|under|of|and|or|to|by|with|cf\.|e\.g\.|i\.e\.)|[(\[,&§])$",
     re.IGNORECASE,
 )
-_PAGE_AT_END = re.compile(r"(?:[.·_…] ?){3}\s*\d{1,3}\b")
+PAGE_AT_END = re.compile(rf"(?:{LEADER}|\.\.\. ?|… ?)\d{{1,3}}$")
 
 
 @dataclass(slots=True)
@@ -56,7 +63,7 @@ def find_rules(paragraphs: list[Paragraph]) -> dict[int, Opening]:
         for index, paragraph in enumerate(paragraphs)
         if not paragraph.navigation
         and (found := opening(paragraph.text))
-        and not _PAGE_AT_END.search(paragraph.text)
+        and not PAGE_AT_END.search(paragraph.text)
     ]
     candidates = _without_contents(candidates)
     for candidate in candidates:
@@ -67,6 +74,7 @@ def find_rules(paragraphs: list[Paragraph]) -> dict[int, Opening]:
     rules = _best_chain(dotted)
     if len(rules) < MIN_RULES:
         rules = [rule for rule in rules if rule.marked or len(rules) == len(dotted) > 1]
+    rules = sorted(rules + _misplaced(dotted, rules), key=lambda rule: rule.index)
     chapters = _chapters(whole, rules, len(paragraphs))
     return {rule.index: rule.opening for rule in sorted(rules + chapters, key=lambda rule: rule.index)}
 
@@ -74,7 +82,9 @@ def find_rules(paragraphs: list[Paragraph]) -> dict[int, Opening]:
 def _evidence(candidate: Candidate, before: Paragraph | None) -> float:
     paragraph, rest = candidate.paragraph, candidate.rest
     score = 4.0 if paragraph.prominence else 3.0 if candidate.marked else 1.0
-    if rest[:1].islower() or rest.startswith((",", ";", ")", "]", "%", "&", "=")):
+    if (rest[:1].islower() and not re.match("[b-z] [A-Z]", rest)) or rest.startswith(
+        (",", ";", ")", "]", "%", "&", "=")
+    ):
         score -= 4
     if not paragraph.prominence and rest and not re.search(r"[^\W\d_]{2}", rest):
         score -= 4
@@ -85,7 +95,13 @@ def _evidence(candidate: Candidate, before: Paragraph | None) -> float:
     if paragraph.runs_on:
         score -= 1
     if before and before.text and not before.prominence and not ends_sentence(before.text):
-        score -= 2 * paragraph.runs_on + 2 * bool(_CITING.search(before.text[-12:]))
+        is_title = (
+            not before.runs_on
+            and len(before.text) < 60
+            and opening(before.text)
+            and is_title_case(before.text)
+        )
+        score -= 0 if is_title else 2 * paragraph.runs_on + 2 * bool(_CITING.search(before.text[-12:]))
     return score
 
 
@@ -192,6 +208,25 @@ def _best_chain(candidates: list[Candidate]) -> list[Candidate]:
     return chain[::-1]
 
 
+def _misplaced(candidates: list[Candidate], rules: list[Candidate]) -> list[Candidate]:
+    """Rules out of their place, as in a box or a column read too soon: each is a number that the chain lacks."""
+    held = {reading for rule in rules for reading in readings(rule.number)}
+    numbers = {rule.number for rule in rules}
+    found = []
+    for candidate in sorted(candidates, key=lambda each: (parts(each.number), -each.score)):
+        if candidate.number in numbers or candidate.score < 0:
+            continue
+        wanted = any(
+            (*own[:-1], own[-1] - 1) in held or (own[-1] == 1 and own[:-1] in held) or (*own, 1) in held
+            for own in readings(candidate.number)
+        )
+        if wanted:
+            found.append(candidate)
+            numbers.add(candidate.number)
+            held.update(readings(candidate.number))
+    return found
+
+
 def _chapters(whole: list[Candidate], rules: list[Candidate], end: int) -> list[Candidate]:
     """Whole numbers look like any list's, so they count only above their own rules or in those chapters' type."""
     titled = [
@@ -205,18 +240,29 @@ def _chapters(whole: list[Candidate], rules: list[Candidate], end: int) -> list[
     heads: list[Candidate] = []
     held = {parts(rule.number) for rule in rules}
     for before, rule in pairwise([None, *rules]):
-        heads += _heads_above(rule, before, at, held)
+        found = _heads_above(rule, before, at, held)
+        heads += [
+            head for head in found if head.marked or head.number not in {other.number for other in heads}
+        ]
+    held |= {parts(head.number) for head in heads}
     looks = {head.look for head in heads if head.paragraph.prominence}
     looks |= {("N.", *rule.look[1:]) for rule in rules if len(parts(rule.number)) == 2 and rule.look[1]}
     known = sorted(rules + heads, key=lambda rule: rule.index)
     for before, after in pairwise([None, *known, None]):
-        last = parts(before.number)[:2] if before else (0, -1)
+        last = before.number if before else "0"
         for index in range(before.index + 1 if before else 0, after.index if after else end):
-            if (candidate := at.get(index)) and candidate.look in looks:
-                own = parts(candidate.number)
-                if last < own <= (last[0], last[1] + 3) and (not after or own < parts(after.number)[:2]):
+            if (candidate := at.get(index)) and (gap := skipped(last, candidate.number)) is not None:
+                onward = skipped(candidate.number, after.number) if after else 1
+                closes_gap = gap == onward == 0 and candidate.opening.style in {
+                    head.look[0] for head in heads[:9]
+                }
+                if (
+                    onward is not None
+                    and parts(candidate.number) not in held
+                    and (closes_gap or (gap < 3 and candidate.look in looks))
+                ):
                     heads.append(candidate)
-                    last = own
+                    last = candidate.number
     return heads
 
 

@@ -198,12 +198,28 @@ class _Reader:
         size = max((run.size for run in runs if run.text.strip()), default=0) or BODY_PIXELS
         sheet = self.sheets[-1]
         for row, line in enumerate(from_runs(runs, Paragraph(""), by_line=True)):
-            # Positioned text has no width of its own; this is a narrow typeface's, so columns never touch.
-            right, baseline = left + 0.38 * size * len(line.text), top + size * (1 + 1.2 * row)
-            sheet.append(Fragment(line.text, line.lead, left, right, baseline, size, len(sheet)))
+            # Positioned text states no width. A narrow typeface's is assumed, so that columns never touch.
+            right, baseline = left + 0.33 * size * len(line.text), top + size * (1 + 1.2 * row)
+            piece = Fragment(line.text, line.lead, left, right, baseline, size, len(sheet))
+            if sheet and _same_line(last := sheet[-1], piece):
+                gap = "" if piece.text[0] in "-.,;:)" else " "
+                last.lead += gap + piece.lead if piece.lead and last.lead == last.text else ""
+                last.text, last.right = last.text + gap + piece.text, right
+            else:
+                sheet.append(piece)
 
     def close(self) -> None:
         self._flush()
+
+
+def _same_line(last: Fragment, piece: Fragment) -> bool:
+    reach = last.left + last.size * (0.52 * len(last.text) + 1.5)
+    both_full = min(len(last.text), len(piece.text)) > 35  # those are two columns
+    return (
+        abs(last.baseline - piece.baseline) < 0.4 * last.size
+        and last.left < piece.left < reach
+        and not both_full
+    )
 
 
 def _whole(text: str | None, default: int) -> int:

@@ -5,6 +5,7 @@ from bisect import bisect
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
+from statistics import median
 
 MAX_CUTS = 8  # columns within columns
 GUTTERS_TRIED = 8
@@ -85,17 +86,27 @@ def columns(fragments: list[Fragment], cuts: int = 0) -> list[list[Fragment]]:
     """The fragments, as blocks that are each read from top to bottom, in reading order."""
     if len(fragments) < 4 or cuts >= MAX_CUTS:
         return [fragments] if fragments else []
-    edges = Counter(round(fragment.left) for fragment in fragments)
-    leftmost = min(fragment.right for fragment in fragments)
-    gutters = [edge - 1.5 for edge, count in edges.most_common(40) if edge > leftmost and count > 1]
     lines = rows(fragments)
     blocks, most = [fragments], 0
-    for gutter in gutters[:GUTTERS_TRIED]:
+    for gutter in _gutters(fragments):
         if sum(not fragment.left < gutter < fragment.right for fragment in fragments) > most:
             divided, count = _divide(lines, gutter)
             if count > most:
                 blocks, most = divided, count
     return [column for block in blocks for column in columns(block, cuts + 1)] if most else blocks
+
+
+def _gutters(fragments: list[Fragment]) -> list[float]:
+    """Just left of where lines start: first those with the most text on both sides and the least across."""
+    starts, ends = sorted(each.left for each in fragments), sorted(each.right for each in fragments)
+    edges = Counter(round(start) for start in starts)
+    merit = {}
+    for edge in edges:
+        gutter = edge - 0.6
+        left, right = bisect(ends, gutter), len(starts) - bisect(starts, gutter)
+        if min(left, right) > 1 and edges[edge] + edges[edge + 1] > 1:
+            merit[gutter] = min(left, right) + left + right
+    return sorted(merit, key=lambda gutter: -merit[gutter])[:GUTTERS_TRIED]
 
 
 def _divide(lines: list[list[Fragment]], gutter: float) -> tuple[list[list[Fragment]], int]:
@@ -127,16 +138,55 @@ def _sides(band: list[Fragment], gutter: float) -> list[list[Fragment]]:
         or right[0].baseline > left[-1].baseline
     ):
         return []
+    narrow, wide = sorted((left, right), key=_width)
+    in_margin = _width(narrow) < 0.55 * median(line.right - line.left for line in wide)
+    if (
+        in_margin
+        and _type_size(narrow) < 0.93 * _type_size(wide)
+        and any(len(note.text) > 12 for note in narrow)
+    ):
+        return _with_notes(wide, narrow)
     stored = sorted(band, key=lambda fragment: fragment.order)
     crossings = sum((a.left < gutter) != (b.left < gutter) for a, b in pairwise(stored))
     shorter = min(len({round(fragment.baseline) for fragment in side}) for side in (left, right))
     if crossings <= max(1, shorter / 2) and any(len(fragment.text) > 8 for fragment in left):
+        if in_margin and narrow is left and _is_prose(wide):
+            return _with_notes(wide, narrow)
         return [
             [fragment for fragment in storey if (fragment.left < gutter) == is_left]
             for storey in _storeys(stored, gutter)
             for is_left in (True, False)
         ]
-    return [left, right] if _is_prose(left) and _is_prose(right) else []
+    return [left, right] if _read_apart(left, right) else []
+
+
+def _width(side: list[Fragment]) -> float:
+    return max(fragment.right for fragment in side) - min(fragment.left for fragment in side)
+
+
+def _type_size(side: list[Fragment]) -> float:
+    return median(fragment.size for fragment in side)
+
+
+def _with_notes(main: list[Fragment], margin: list[Fragment]) -> list[list[Fragment]]:
+    """A note in the margin follows the lines that it stands beside. A heading there goes before them."""
+    notes = [[margin[0]]]
+    for above, fragment in pairwise(margin):
+        if fragment.baseline - above.baseline > 2.2 * fragment.size:
+            notes.append([])
+        notes[-1].append(fragment)
+    baselines = [fragment.baseline for fragment in main]
+    blocks, done = [], 0
+    for note in notes:
+        first = note[0]
+        is_heading = len(note) <= 3 and first.lead == first.text and first.size >= main[0].size
+        cut = max(
+            done,
+            bisect(baselines, first.baseline - first.size * 0.6 if is_heading else note[-1].baseline + 1),
+        )
+        blocks += [main[done:cut], note]
+        done = cut
+    return [*blocks, main[done:]]
 
 
 def _storeys(stored: list[Fragment], gutter: float) -> list[list[Fragment]]:
@@ -154,6 +204,15 @@ def _storeys(stored: list[Fragment], gutter: float) -> list[list[Fragment]]:
     for index, fragment in enumerate(stored):
         storeys[bisect(starts, index)].append(fragment)
     return storeys
+
+
+def _read_apart(left: list[Fragment], right: list[Fragment]) -> bool:
+    """Columns that the file stores row by row: prose on both sides, or tall sides whose rows do not pair up."""
+    if _is_prose(left) and _is_prose(right):
+        return True
+    a, b = ({round(fragment.baseline) for fragment in side} for side in (left, right))
+    wordy = all(sum(len(fragment.text) > 24 for fragment in side) >= 5 for side in (left, right))
+    return wordy and min(len(a), len(b)) >= 15 and min(len(a - b), len(b - a)) >= 2
 
 
 def _is_prose(side: list[Fragment]) -> bool:

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from refapp.importers.rulebooks.flow import as_item
 from refapp.importers.rulebooks.layout import Fragment, Page, columns, drop_running_heads, rows
+from refapp.importers.rulebooks.mending import LEADER
 from refapp.importers.rulebooks.numbers import opening
 from refapp.importers.rulebooks.paragraphs import (
     BOLD_LINE,
@@ -59,7 +60,7 @@ def from_pages(pages: list[Page], fixed_height: bool = True) -> list[Paragraph]:
             found = [_line(row, page.label, len(lines)) for row in rows(block)]
             ends = sorted(line.right for line in found)
             for line in found:
-                line.margin = ends[len(ends) * 9 // 10]
+                line.margin = ends[len(ends) * 24 // 25]
             lines += found
     return _paragraphs(lines, _setting(lines)) if lines else []
 
@@ -145,13 +146,16 @@ def _interrupted(groups: list[list[Line] | Paragraph], line: Line) -> list[Line]
 def _stops_short(above: Line, line: Line) -> bool:
     """Whether the next line's first word would have fitted on this one."""
     letter = (above.right - above.left) / len(above.text)
-    return above.right + letter * (len(line.text.partition(" ")[0]) + 3) < above.margin
+    slack = 3 if above.face else 3 + len(above.text) / 8  # with no typeface, widths are estimates
+    return above.right + letter * (len(line.text.partition(" ")[0]) + slack) < above.margin
 
 
 def _breaks(group: list[Line], line: Line, setting: Setting) -> bool:
     above = group[-1]
     em = above.size
     if abs(line.size - em) > 0.08 * em or BULLET.match(line.text) or len(above.text) > UNWRAPPED_CHARS:
+        return True
+    if LEADER in above.text or (above.lead.endswith(":") and line.lead.endswith(":")):
         return True
     same_block = above.block == line.block
     if same_block and line.baseline - above.baseline > (setting.leading + 0.22) * em:
@@ -164,13 +168,16 @@ def _breaks(group: list[Line], line: Line, setting: Setting) -> bool:
         return True
     if line.text[0].islower() and not LIST_LABEL.match(line.text):
         return False
-    if _stops_short(above, line):
-        beside_picture = (
-            len(group) > 1 and abs(group[-2].right - above.right) < 0.1 * em and len(above.text) > 20
-        )
-        return finished or not (beside_picture or above.text.endswith(("-", ",")))
+    if _stops_short(above, line) and not _beside_picture(above, [*group[-2:-1], line]):
+        return not above.text.endswith(("-", ","))
     indented = same_block and len(group) > 1 and abs(line.left - above.left) > 0.6 * em
     return finished and (indented or not same_block or _starts_with_heading(line))
+
+
+def _beside_picture(line: Line, neighbours: list[Line]) -> bool:
+    """A short line of justified type that ends just where its neighbour does is full all the same."""
+    flush = any(abs(other.right - line.right) < 0.03 * line.size for other in neighbours)
+    return flush and bool(line.face) and len(line.text) > 12
 
 
 def _starts_with_heading(line: Line) -> bool:
@@ -215,7 +222,7 @@ def _cells(line: Line) -> list[list[Fragment]]:
 
 def _is_row(line: Line) -> bool:
     """Several cells, and not a bullet, label or rule number that hangs beside its text."""
-    if len(line.cells) < 2 or len(cells := _cells(line)) < 2:
+    if len(line.cells) < 2 or LEADER in line.text or len(cells := _cells(line)) < 2:
         return False
     found = opening(line.text)
     if found and found.dotted and re.search(r"[^\W\d_]{3}", line.text[found.end : found.end + 12]):

@@ -12,12 +12,14 @@ _BROKEN = re.compile(r"(?<![^\W\d_])([^\W\d_]+)[-‐]\n([^\W\d_]+)")
 _UNPRINTABLE = re.compile(
     r"[\x00-\x08\x0e-\x1b\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff\ufffe\uffff\ud800-\udfff]"
 )
+_LEADER_DOTS = re.compile(r"(?:[.·] ?){5,}|…{2,}")
+LEADER = " ⋯ "
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 
 
 def tidy(text: str) -> str:
     """One line of printable text with single spaces. A soft hyphen shows only at the end."""
-    text = " ".join(_UNPRINTABLE.sub("", text).split())
+    text = " ".join(_LEADER_DOTS.sub(LEADER, _UNPRINTABLE.sub("", text)).split())
     if text.isascii():
         return text
     return re.sub("\xad$", "-", text).replace("\xad", "").translate(_LIGATURES)
@@ -56,8 +58,10 @@ class Spelling:
     """The book's own words tell "re-\\ntreat" from "counter-\\nattack"."""
 
     def __init__(self, paragraphs: list[Paragraph]) -> None:
-        whole = _BROKEN.sub(" ", " ".join(paragraph.text for paragraph in paragraphs))
-        self.counts = Counter(_WORD.findall(whole.lower()))
+        text = " ".join(paragraph.text for paragraph in paragraphs).lower()
+        self.counts = Counter(_WORD.findall(_BROKEN.sub(" ", text)))
+        broken = _BROKEN.findall(text)
+        self.breaks_words = 5 * sum(head + tail in self.counts for head, tail in broken) > len(broken)
         self.prefixes = {word.partition("-")[0] for word in self.counts if "-" in word}
 
     def unwrap(self, text: str) -> str:
@@ -74,7 +78,6 @@ class Spelling:
             return f"{broken[1]}- {broken[2]}"
         else:
             both_words = len(tail) > 3 and tail in self.counts and len(head) > 2
-            keep = (broken[2][0].isupper() and not broken[1].isupper()) or (
-                both_words and (head in self.counts or head in self.prefixes)
-            )
+            compound = head in self.prefixes or (head in self.counts and not self.breaks_words)
+            keep = (broken[2][0].isupper() and not broken[1].isupper()) or (both_words and compound)
         return broken[1] + "-" * keep + broken[2]

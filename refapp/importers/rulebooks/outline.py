@@ -5,16 +5,20 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from statistics import median_low
 
-from refapp.importers.rulebooks.chain import find_rules
+from refapp.importers.rulebooks.chain import PAGE_AT_END, find_rules
 from refapp.importers.rulebooks.mending import Spelling, rejoin
-from refapp.importers.rulebooks.numbers import Opening, contains
+from refapp.importers.rulebooks.numbers import Opening, Parts, readings
 from refapp.importers.rulebooks.paragraphs import BOLD_LINE, Paragraph, could_be_title, ends_sentence
 from refapp.importers.rulebooks.titles import split_title
 
 LONG_RULE_CHARS = 5000  # a longer rule is divided at its unnumbered headings
+LONGEST_SECTION_CHARS = 40_000
+LONGEST_TABLE_ROWS = 200
 FRONT_TITLE = "Front matter"
+_CONTENTS = re.compile("(?:tableof)?contents")
+GLOSSARY = re.compile(r"glossary|definitions|terminology|\bterms\b|abbreviations|acronyms", re.IGNORECASE)
 _BACK_MATTER = re.compile(
-    r"(?:glossary|index|credits|appendix\b.*|design(?:er['’]?s?['’]?)? notes|(?:table of )?contents)",
+    r"(?:glossary|index|credits|appendix(?: \w{1,3})?(?:[:.] [^.]{1,60})?|design(?:er['’]?s?['’]?)? notes|(?:table of )?contents)",
     re.IGNORECASE,
 )
 
@@ -45,11 +49,32 @@ def outline(paragraphs: list[Paragraph]) -> list[Section]:
     front.body = _mended(paragraphs[: starts[0]], spelling)
     for start, end in zip(starts, starts[1:], strict=False):
         sections.append(_rule(paragraphs[start:end], rules[start], spelling))
+    _drop_contents(
+        front, [*sections, *(Section(each.text) for each in paragraphs if each.prominence)], bool(rules)
+    )
     if not rules:
         return _by_headings(front)
     chapters = _nest(sections[1:])
     _divide(chapters)
     return [front, *chapters] if front.body else chapters
+
+
+def _drop_contents(front: Section, sections: list[Section], numbered: bool) -> None:
+    """The printed list of contents goes, since pages show the book's own tree."""
+
+    def letters(text: str) -> str:
+        return "".join(filter(str.isalpha, text)).lower()
+
+    titles = {letters(section.title) for section in sections} - {""}
+    front.body = [
+        line
+        for line in front.body
+        if not (
+            (line.navigation or PAGE_AT_END.search(line.text))
+            or (letters(line.words) in titles and not line.prominence)
+            or (numbered and _CONTENTS.fullmatch(letters(line.text)))
+        )
+    ]
 
 
 def _mended(paragraphs: list[Paragraph], spelling: Spelling) -> list[Paragraph]:
@@ -74,20 +99,29 @@ def _rule(paragraphs: list[Paragraph], number: Opening, spelling: Spelling) -> S
 
 def _nest(rules: list[Section]) -> list[Section]:
     chapters: list[Section] = []
-    above: list[Section] = []
+    placed: dict[Parts, Section] = {}  # the rules of the current chapter
+    earlier: set[Parts] = set()
+    last: Parts = ()  # the latest rule that stands straight under its chapter
     for rule in rules:
-        holders = [i for i, outer in enumerate(above) if contains(outer.number or "", rule.number or "")]
-        if not holders and above and rule.prominence < above[0].prominence and _is_stray(rule, chapters):
-            holders = [0]
-        del above[holders[-1] + 1 if holders else 0 :]
-        (above[-1].children if above else chapters).append(rule)
-        above.append(rule)
+        own = _reading(rule.number or "", placed, last)
+        parent = next((placed[own[:cut]] for cut in range(len(own) - 1, 1, -1) if own[:cut] in placed), None)
+        if not parent and len(own) > 2 and own[:2] in earlier and rule.prominence < chapters[-1].prominence:
+            parent = chapters[-1]  # a rule of an earlier chapter, restated in a variant or an appendix
+        if not parent:
+            earlier.update(placed)
+            placed = {}
+        (parent.children if parent else chapters).append(rule)
+        placed[own] = rule
+        last = own if len(own) == 3 else last
     return chapters
 
 
-def _is_stray(rule: Section, chapters: list[Section]) -> bool:
-    """A rule of an earlier chapter, restated in a variant or an appendix."""
-    return any(contains(chapter.number or "", rule.number or "") for chapter in chapters[:200])
+def _reading(number: str, placed: dict[Parts, Section], last: Parts) -> Parts:
+    """5.11 is a case of 5.1, unless it comes straight after 5.9 or 5.10."""
+    plain, *cases = readings(number)
+    if last[:2] == plain[:2] and cases and 0 <= plain[2] - last[2] <= 3:
+        return plain
+    return next((case for case in cases if case[:3] in placed), plain)
 
 
 def _is_heading(paragraph: Paragraph) -> bool:
@@ -112,8 +146,9 @@ def _divide(chapters: list[Section]) -> None:
         )
         after = Section("", body=last.body[cut:])
         del last.body[cut:]
-        if after.body:
-            after.body[0].prominence = max(after.body[0].prominence, rank, BOLD_LINE)
+        for paragraph in after.body:
+            if _BACK_MATTER.fullmatch(paragraph.text):
+                paragraph.prominence = max(paragraph.prominence, rank, 1.1 * BOLD_LINE)
         _split_at_headings(after)
         for rule in (*inner, last):
             if sum(len(paragraph.words) for paragraph in rule.body) > LONG_RULE_CHARS or (
@@ -137,7 +172,10 @@ def _split_at_headings(section: Section) -> None:
     above = [section]
     for index, paragraph in enumerate(paragraphs):
         following = paragraphs[index + 1] if index + 1 < len(paragraphs) else None
-        if not _is_heading(paragraph) or not following or _is_label(paragraph, following):
+        is_term = paragraph.prominence <= BOLD_LINE < above[-1].prominence and GLOSSARY.search(
+            above[-1].title
+        )
+        if not _is_heading(paragraph) or is_term or not following or _is_label(paragraph, following):
             above[-1].body.append(paragraph)
             continue
         while len(above) > 1 and above[-1].prominence <= paragraph.prominence * 1.03:
@@ -157,6 +195,37 @@ def _is_label(heading: Paragraph, following: Paragraph) -> bool:
     return (
         heading.prominence <= BOLD_LINE and len(following.words) < 40 and not ends_sentence(following.words)
     )
+
+
+def split_overlong(section: Section) -> None:
+    """Text that goes on and on with no heading is cut into parts that a page can show."""
+    parts: list[list[Paragraph]] = [[]]
+    length = 0
+    for paragraph in section.body:
+        for piece in _pieces(paragraph):
+            if length > LONGEST_SECTION_CHARS:
+                parts.append([])
+                length = 0
+            parts[-1].append(piece)
+            length += len(piece.words) + 4 * sum(map(len, piece.rows)) + 10
+    name = section.title or section.number
+    section.body = parts[0]
+    section.children[:0] = [
+        Section(f"{name}, part {count}", page=part[0].page, body=part)
+        for count, part in enumerate(parts[1:], 2)
+    ]
+
+
+def _pieces(paragraph: Paragraph) -> list[Paragraph]:
+    if rows := paragraph.rows:
+        starts = range(1, max(len(rows), 2), LONGEST_TABLE_ROWS)
+        return [replace(paragraph, rows=(rows[0], *rows[at : at + LONGEST_TABLE_ROWS])) for at in starts]
+    if len(paragraph.text) <= LONGEST_SECTION_CHARS:
+        return [paragraph]
+    pieces = re.findall(
+        rf".{{1,{LONGEST_SECTION_CHARS}}}(?: |$)|.{{{LONGEST_SECTION_CHARS}}}", paragraph.text
+    )
+    return [Paragraph(piece.strip(), page=paragraph.page) for piece in pieces]
 
 
 def _by_headings(book: Section) -> list[Section]:

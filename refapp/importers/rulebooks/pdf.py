@@ -21,6 +21,7 @@ MAX_PAGES = 2000
 WORD_GAP = 0.75  # in ems; a wider gap may be a gutter
 _BOLD = re.compile(r"bold|black|heavy|demi|[-.,]bd?(?:it?)?$|cmbx|-medi(?:ital)?$", re.IGNORECASE)
 _WORD = re.compile(r"[^\s\x02\ufffe]+[\x02\ufffe]?")  # PDFium marks a hyphen at a line's end with these
+_DINGBATS = re.compile("dingbat|wingding|webding|sorts", re.IGNORECASE)
 _FORCE_BOLD = 1 << 18
 
 
@@ -28,6 +29,7 @@ class Type(NamedTuple):
     face: str
     size: float
     bold: bool
+    dingbat: bool
     turn: int  # quarter turns from upright
 
 
@@ -102,6 +104,8 @@ def _words(sheet: pdfium.PdfPage) -> Iterator[Word]:
         else:
             left, right, baseline = -y.value, -box.bottom, -x.value
         word = match[0] if match[0][-1] not in "\x02\ufffe" else match[0][:-1] + "-"
+        if kind.dingbat and word[0] < "\u0100":  # a symbol that the font files under some letter
+            word = "♦" + word[1:]
         yield Word(word, left, max(right, left), baseline, kind)
 
 
@@ -113,7 +117,7 @@ def _type(textpage: object, index: int) -> Type:
     size = abs(raw.FPDFText_GetFontSize(textpage, index)) * math.hypot(matrix.c, matrix.d)
     bold = bool(_BOLD.search(face) or flags.value & _FORCE_BOLD)
     turn = round(math.atan2(matrix.b, matrix.a) / (math.pi / 2)) % 4
-    return Type(face, max(round(size, 1), 1), bold, turn)
+    return Type(face, max(round(size, 1), 1), bold, bool(_DINGBATS.search(face)), turn)
 
 
 def _fragments(words: list[Word]) -> list[Fragment]:

@@ -3,24 +3,35 @@
 import re
 from collections import Counter
 from itertools import pairwise
+from string import ascii_lowercase
 
-from refapp.importers.rulebooks.numbers import parts, skipped
+from refapp.importers.rulebooks.numbers import Parts, parts, readings, skipped
 from refapp.importers.rulebooks.outline import Section
+from refapp.importers.rulebooks.writing import escape
+from refapp.packs.links import Linker
 from refapp.packs.numbers import DOTTED, known_spelling, number_order
 
 SHOWN = 12
-_REFERENCE = re.compile(rf"(?<![\w.])({DOTTED})(?!\w|\.\d)")
+_BRACKETED = re.compile(rf"[(\[,] ?({DOTTED})(?=[)\],;])")
 
 
 def unheld_references(sections: list[Section]) -> dict[str, Section]:
-    """Each rule number in the text that no rule has, with the first section that cites it."""
+    """Each rule number that the text cites and no rule has, with the first section that cites it."""
     held = {section.number for section in sections if section.number}
+    chapters = {parts(number)[:2] for number in held}
+    texts = [" ".join(paragraph.words for paragraph in section.body) for section in sections]
+    bracketed = {
+        number
+        for text in texts
+        for number in _BRACKETED.findall(text)
+        if parts(number)[:2] in chapters and not known_spelling(number.rstrip(ascii_lowercase), held)
+    }
+    linker = Linker((), held | bracketed)
     dead: dict[str, Section] = {}
-    for section in sections:
-        for paragraph in section.body:
-            for number in _REFERENCE.findall(paragraph.words):
-                if number not in held and not known_spelling(number, held):
-                    dead.setdefault(number, section)
+    for section, text in zip(sections, texts, strict=True):
+        for mention in linker.scan(escape(text), "")[0]:
+            if mention.number and mention.number not in held:
+                dead.setdefault(mention.number, section)
     return dict(sorted(dead.items(), key=lambda item: number_order(item[0])))
 
 
@@ -41,17 +52,15 @@ def found(chapters: list[Section], sections: list[Section], abbreviations: int) 
 
 def worth_a_look(sections: list[Section], unheld: dict[str, Section], blank_pages: list[int]) -> list[str]:
     numbers = [section.number for section in sections if section.number]
-    firsts = list(dict.fromkeys(numbers))
-    chapters = {parts(number)[:2] for number in numbers}
-    steps = [(before, after, skipped(before, after)) for before, after in pairwise(firsts)]
+    ordered = _in_order(numbers)
+    steps = [(before, after, skipped(before, after)) for before, after in pairwise(ordered)]
     lists = {
-        "Gaps in the numbering": [f"{a} to {b}" for a, b, gap in steps if gap and not _is_custom(a, b, gap)],
-        "Numbers out of order": [f"{b} after {a}" for a, b, gap in steps if gap is None],
+        "Gaps in the numbering": [
+            f"between {a} and {b}" for a, b, gap in steps if gap and not _is_custom(a, b, gap)
+        ],
         "Numbers used more than once": [number for number, count in Counter(numbers).items() if count > 1],
         "References to rules that were not found": [
-            f"{number} (in {section.number or section.title})"
-            for number, section in unheld.items()
-            if parts(number)[:2] in chapters
+            f"{number} (in {section.number or section.title})" for number, section in unheld.items()
         ],
         "Pages with no text (pictures or scans)": [str(page) for page in blank_pages],
     }
@@ -64,6 +73,18 @@ def worth_a_look(sections: list[Section], unheld: dict[str, Section], blank_page
         )
         notes.insert(0, f"No rule numbers were found. {how}.")
     return notes
+
+
+def _in_order(numbers: list[str]) -> list[str]:
+    """Each number once. One that is printed out of its place leaves no gap."""
+    held = {parts(number) for number in numbers}
+
+    def order(number: str) -> Parts:
+        plain, *cases = readings(number)
+        counted_up = all((*plain[:2], earlier) in held for earlier in range(9, plain[2])) if cases else True
+        return plain if counted_up else cases[0]
+
+    return sorted(set(numbers), key=lambda number: (order(number), number))
 
 
 def _is_custom(before: str, after: str, gap: int) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from dataclasses import replace
 
-from refapp.importers.rulebooks.outline import Section
+from refapp.importers.rulebooks.outline import GLOSSARY, Section
 from refapp.importers.rulebooks.paragraphs import (
     LIST_LABEL,
     SMALL_WORDS,
@@ -15,7 +15,6 @@ from refapp.importers.rulebooks.paragraphs import (
 from refapp.importers.rulebooks.titles import run_in
 
 MIN_TERMS = 3
-_GLOSSARY = re.compile(r"glossary|definitions|terminology|\bterms\b|abbreviations|acronyms", re.IGNORECASE)
 _REMARK = re.compile(
     r"\b(?:notes?|examples?|exceptions?|important|reminder|remember|hint|tip)\b", re.IGNORECASE
 )
@@ -26,7 +25,7 @@ _SPELT_OUT = re.compile(rf"\b({_ABBREVIATION})s? (?:\(|= )([A-Za-z][A-Za-z -]{{4
 
 def split_glossary(section: Section) -> None:
     """Gives each term of a glossary an entry of its own."""
-    if not _GLOSSARY.search(section.title) or section.kind == "glossary":
+    if not GLOSSARY.search(section.title) or section.kind == "glossary":
         return
     if not section.number and len(section.children) >= MIN_TERMS:
         for child in section.children:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections import Counter
+from dataclasses import replace
 
 from refapp.importers.rulebooks.outline import Section
 from refapp.importers.rulebooks.paragraphs import Paragraph
@@ -13,21 +14,20 @@ from refapp.packs.numbers import DOTTED, default_id, slug
 DEEPEST_HEADING = 6
 COMMON_HEADING = 4  # an inner heading in this many rules names none of them
 
-_MARKUP = re.compile(r"[\\`*]|(?<![^\W_])_|_(?![^\W_])|\](?=[(\[:])|\[(?=!)")
-_ENTITIES = re.compile(r"<(?=[A-Za-z/!?])|&(?=#?\w+;)|~(?=~)")
-_BLOCK_START = re.compile(r"\A(?:[#>+-]|\d+[.)](?=\s|$))")
+_MARKUP = re.compile(r"[\\`*]|(?<![^\W_])_|_(?![^\W_])|\](?=\()|<(?=[A-Za-z/!?])|&(?=#?\w+;)|~(?=~)")
+_BLOCK_START = re.compile(r"\A(?:[#>+=|-]|:(?=-)|\d+[.)](?=\s|$))")
+_NUMBER_START = re.compile(r"\A\[?\d+(?=\.\d)")  # in a heading it would be read as the rule's number
+_COUNTED = re.compile(r"([1-9]\d{0,2})\. (?=\S)")
 _PLAIN_SCALAR = re.compile(r"[^\W_][\w .'’/()-]*")
 
 
 def escape(text: str) -> str:
     """The text as Markdown that shows it as it is."""
-    text = _ENTITIES.sub(lambda match: {"<": "&lt;", "&": "&amp;", "~": "&#126;"}[match[0]], text)
     return _MARKUP.sub(r"\\\g<0>", text)
 
 
 def _escape_start(text: str) -> str:
-    text = _BLOCK_START.sub(lambda match: f"{match[0][:-1]}\\{match[0][-1]}", text)
-    return "&#61;" + text[1:] if text.startswith("==") else text
+    return _BLOCK_START.sub(lambda match: f"{match[0][:-1]}\\{match[0][-1]}", text)
 
 
 def pack_files(chapters: list[Section], book: str) -> dict[str, str]:
@@ -55,9 +55,10 @@ class _Writer:
         own = self._id(section, parent)
         if own != default_id(number, section.title) or not re.fullmatch(DOTTED, number):
             details["id"] = own
-        heading = f"{number} {escape(section.title)}".strip()
+        title = _NUMBER_START.sub(r"\g<0>\\", escape(section.title)).replace("#", "\\#")
+        heading = f"{number} {_escape_start(title) if title.startswith('-') else title}".strip()
         if number and not re.fullmatch(DOTTED, number):
-            details["numbers"], heading = [number], escape(section.title) or number
+            details["numbers"], heading = [number], title or number
         if section.kind != "rule":
             details["kind"] = section.kind
         if aliases := [
@@ -70,7 +71,7 @@ class _Writer:
             details["page"] = section.page
         if section.title and not self._is_name(section):
             details["autolink"] = "no"
-        blocks = ["#" * min(level, DEEPEST_HEADING) + " " + heading.replace("#", "\\#")]
+        blocks = ["#" * min(level, DEEPEST_HEADING) + " " + heading]
         if details:
             blocks.append(
                 "\n".join(["```yaml", *(f"{key}: {_yaml(value)}" for key, value in details.items()), "```"])
@@ -105,19 +106,27 @@ def _yaml(value: str | list[str]) -> str:
 
 def _body(paragraphs: list[Paragraph]) -> list[str]:
     blocks: list[list[str]] = []
-    depth = 0
+    counts: list[int] = []  # the last item's number at each open level of a list; 0 for a bullet
     for paragraph in paragraphs:
-        if paragraph.rows:
-            lines, level = _table(paragraph.rows), 0
-        else:
-            level = min(paragraph.depth, depth + 1)
-            indent = "    " * (level - 1) + "- " if level else ""
-            lines = ["> " * paragraph.aside + indent + _line(paragraph)]
-        if level and depth and blocks[-1][-1].startswith(">") == paragraph.aside:
+        counted = None if paragraph.prominence else _COUNTED.match(paragraph.text)
+        count = int(counted[1]) if counted else 0
+        level = min(paragraph.depth or bool(count), len(counts) + 1)
+        if count and len(counts) >= level and (counts[level - 1] + 1 != count or not counts[level - 1]):
+            count, level = 0, min(paragraph.depth, level)  # Markdown would give it another number
+        marker = f"{count}. " if count else "- "
+        if count:
+            paragraph = replace(
+                paragraph, text=paragraph.text[len(marker) :], lead=paragraph.lead[len(marker) :]
+            )
+        indent = "    " * (level - 1) + marker if level else ""
+        lines = (
+            _table(paragraph.rows) if paragraph.rows else ["> " * paragraph.aside + indent + _line(paragraph)]
+        )
+        if level and counts and blocks[-1][-1].startswith(">") == paragraph.aside:
             blocks[-1] += lines
         else:
             blocks.append(lines)
-        depth = level
+        counts = [*counts[: level - 1], count] if level else []
     return ["\n".join(block) for block in blocks]
 
 
