@@ -1,0 +1,188 @@
+"""The calculator pages: a worksheet, one column's chances, and odds for a game that has no pack."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from refapp.engine.calculation import Calculation, Stage, Update
+from refapp.engine.errors import BadInput
+from refapp.engine.inputs import Input
+from refapp.engine.odds import ODDS_INPUTS, SCALES
+from refapp.engine.values import as_text, read_yes_no, show, signed
+from refapp.packs.model import Pack
+from refapp.web import chances, charts, forms, position, roster
+from refapp.web.site import Query, Reply, Site, redirect
+from refapp.web.worksheet import THROWN, Worksheet, takes_total
+
+# A throw with more outcomes is typed, not tapped.
+MOST_KEYS = 24
+
+
+@dataclass(frozen=True)
+class Pad:
+    place: int
+    stage: Stage
+    keys: list[int]
+    chosen: int | None
+
+
+def calculator(site: Site, query: Query, game: str, id: str) -> Reply:
+    pack = site.library.game(game)
+    sheet = Worksheet.read(site.library.calculator(game, id), query)
+    tracked = [name for name in position.shared_names(pack) if name in sheet.calculator.inputs]
+    action = forms.action_of(query) or (forms.Action("roll") if read_yes_no(query.get("roll", "")) else None)
+    if action:
+        after = sheet.after(action, query).query(keep=tracked)
+        return redirect(site.library.urls.page("games", game, "calculators", id, query=after))
+    context = worked(site, pack, sheet, site.library.urls.calculator(game, id), {})
+    status = 400 if context["faults"] else 200
+    # A calculation that holds its dice is a record, which no saved position may change.
+    return site.page(
+        "calculator.html", pack, status, fills=[] if sheet.dice or sheet.totals else tracked, **context
+    )
+
+
+def worked(site: Site, pack: Pack, sheet: Worksheet, url: str, carried: Mapping[str, str]) -> dict[str, Any]:
+    """All that parts/worksheet.html shows. Its form goes to `url`, and brings `carried` along."""
+    calculator, answer, errors = sheet.calculator, None, {}
+    try:
+        answer = sheet.calculate()
+    except BadInput as bad:
+        errors = bad.errors
+    inputs = calculator.inputs
+    missing = [
+        name for name in errors if name in inputs and name not in sheet.given and inputs[name].required
+    ]
+    held = {name: text for name, text in sheet.given.items() if name in sheet.choices}
+    thrown = {name: as_text(getattr(sheet, name)) for name in THROWN}
+    return {
+        "sheet": sheet,
+        "calculator": calculator,
+        "answer": answer,
+        "action": url,
+        "carried": {name: text for name, text in {**carried, **held, **thrown}.items() if text},
+        "fields": [
+            each for each in forms.fields(inputs, sheet.given, errors) if each.input.name not in sheet.choices
+        ],
+        "units": roster.units(calculator, sheet.given),
+        "offers": roster.offers(calculator, sheet.given),
+        "marks": roster.marks(calculator),
+        "missing": [inputs[name].label for name in missing],
+        "faults": labelled(inputs, {name: why for name, why in errors.items() if name not in missing}),
+        "tones": chances.tones(calculator, answer["chances"] if answer else ()),
+        "tables": charts.tables(calculator, answer["readings"] if answer else ()),
+        "pad": _pad(sheet, answer) if answer else None,
+        "record": record(answer) if answer and answer["stages"] and not answer["next"] else "",
+        "updates": [_update(site, pack, sheet, each) for each in answer["updates"]] if answer else [],
+    }
+
+
+def labelled(inputs: Mapping[str, Input], errors: Mapping[str, str]) -> list[str]:
+    return [
+        f"{inputs[name].label if name in inputs else name.capitalize()}: {why}"
+        for name, why in errors.items()
+    ]
+
+
+def _pad(sheet: Worksheet, answer: Calculation) -> Pad | None:
+    if not (pending := sheet.pending(answer)):
+        return None
+    place, stage = pending
+    if stage["kind"] == "choice":
+        keys = list(range(min(stage["most"] or 0, MOST_KEYS) + 1))
+        return Pad(place, stage, keys if len(keys) <= MOST_KEYS else [], None)
+    keys = stage["totals"] if takes_total(stage, answer) else stage["faces"]
+    return Pad(
+        place, stage, keys if len(keys) <= MOST_KEYS else [], None if answer["next"] else stage["total"]
+    )
+
+
+def record(answer: Calculation) -> str:
+    """A finished calculation in one line, for the log."""
+    throws = [each for each in answer["stages"] if each["kind"] == "throw"]
+    rolled = ", ".join(show(each["total"] if each["totals"] else each["dice"]) for each in throws)
+    outcome = ", ".join(answer["results"]) if len(answer["results"]) > 1 else answer["result"]
+    column = f" on {answer['column']}" if answer["column"] and len(throws) == 1 else ""
+    return f"Rolled {rolled}{column}: {outcome}"
+
+
+def _update(site: Site, pack: Pack, sheet: Worksheet, update: Update) -> dict[str, str]:
+    tracker = position.open_trackers(pack).get(update["tracker"])
+    if tracker is None:
+        return {}
+    name, added = tracker.name, update["add"]
+    if added is None:
+        action, words = f"set:{name}:{as_text(update['to'])}", f"Set {tracker.label} to {show(update['to'])}"
+    else:
+        counts = isinstance(added, int) and not tracker.is_list
+        action = f"add:{name}:{as_text(added)}"
+        words = f"{tracker.label} {signed(added)}" if counts else f"Add {show(added)} to {tracker.label}"
+    query = {name: sheet.given.get(name), "_do": action}
+    return {
+        "tracker": name,
+        "words": words,
+        "url": site.library.urls.page("games", pack.id, "position", query=query),
+    }
+
+
+def column(site: Site, query: Query, game: str, id: str) -> Reply:
+    pack, calculator = site.library.game(game), site.library.calculator(game, id)
+    tables = charts.tables(calculator)
+    table = tables[_within(query, "chart", range(len(tables)))]
+    place = _within(query, "column", range(len(table.chart.cells[0])))
+    modifiers = calculator.modifier_range(table.index)
+    modifier = _within(query, "modifier", modifiers)
+    lit = charts.tables(
+        calculator, [{"chart": table.index, "scale": 0, "base": place, "column": place, "row": None}]
+    )
+    return site.page(
+        "column.html",
+        pack,
+        calculator=calculator,
+        table=lit[table.index],
+        column=place,
+        modifier=modifier,
+        modifiers=modifiers,
+        chances=calculator.column_chances(table.index, place, modifier),
+    )
+
+
+def _within(query: Query, name: str, allowed: range) -> int:
+    number = query.get(name, type=int) if name in query else 0
+    if number is None or number not in allowed:
+        known = (
+            f"a whole number from {allowed[0]} to {allowed[-1]}"
+            if allowed
+            else "on a calculator with a chart"
+        )
+        raise BadInput({name: f"Must be {known}."})
+    return number
+
+
+def odds(site: Site, query: Query) -> Reply:
+    pack = site.library.game(query["game"]) if query.get("game") else None
+    given = forms.given_in(query, ODDS_INPUTS)
+    if action := forms.action_of(query):
+        after = forms.tidied(ODDS_INPUTS, forms.changed(ODDS_INPUTS, given, action), keep=["columns"])
+        return redirect(site.library.urls.odds({"game": query.get("game"), **after}))
+    answer, errors = None, {}
+    try:
+        answer = site.library.odds(given)
+    except BadInput as bad:
+        errors = {
+            name: why
+            for name, why in bad.errors.items()
+            if name in given or name not in ("attack", "defense")
+        }
+    fields = {each.input.name: each for each in forms.fields(ODDS_INPUTS, given, errors)}
+    scale = {name: text for name, text in given.items() if name not in ("attack", "defense", "shift")}
+    return site.page(
+        "odds.html",
+        pack,
+        400 if errors else 200,
+        answer=answer,
+        fields=fields,
+        faults=labelled(ODDS_INPUTS, errors),
+        scales=SCALES,
+        scale=None if errors.keys() & scale.keys() else scale,
+    )

@@ -1,0 +1,111 @@
+"""A calculator's charts and modifiers, laid out as on the printed card."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+from refapp.engine.calculation import Reading
+from refapp.engine.spec import StepSpec
+from refapp.packs.model import Entry, Pack
+from refapp.web import chances
+
+if TYPE_CHECKING:
+    from refapp.engine.calculator import Calculator
+    from refapp.engine.grid import Chart
+
+
+class Footnote(NamedTuple):
+    sign: str
+    place: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Table:
+    calculator: "Calculator"
+    index: int
+    tones: dict[str, str]
+    readings: Sequence[Reading] = ()
+
+    @property
+    def chart(self) -> "Chart":
+        return self.calculator.charts[self.index]
+
+    @property
+    def lit_columns(self) -> set[int | None]:
+        return {each["column"] for each in self.readings}
+
+    @property
+    def base_columns(self) -> set[int | None]:
+        return {each["base"] for each in self.readings} - self.lit_columns
+
+    @property
+    def hits(self) -> set[tuple[int | None, int | None]]:
+        return {(each["row"], each["column"]) for each in self.readings}
+
+    def lights_scale(self, scale: int) -> bool:
+        return any(each["scale"] == scale for each in self.readings)
+
+    def heading(self, column: int) -> str:
+        return " / ".join(headings[column] for _, headings in self.chart.scales)
+
+    @property
+    def footnotes(self) -> dict[tuple[int, int], Footnote]:
+        notes = {}
+        for (row, column), note in sorted(self.chart.notes.items()):
+            place = f"row {self.chart.rows[row]}" + (
+                f", {self.heading(column)}" if self.chart.has_columns else ""
+            )
+            was = f"It read {note.was} before." if note.was else ""
+            text = " ".join(filter(None, (note.corrected, was, note.doubt)))
+            if text:
+                notes[row, column] = Footnote("?" if note.doubt else "*", place, text)
+        return notes
+
+    def remarks_on(self, column: int) -> list[Footnote]:
+        return [note for (_, place), note in self.footnotes.items() if place == column]
+
+    @property
+    def remarks(self) -> list[Footnote]:
+        """The footnotes, with those that say the same joined."""
+        places: dict[tuple[str, str], list[str]] = {}
+        for sign, place, text in self.footnotes.values():
+            places.setdefault((sign, text), []).append(place)
+        return [Footnote(sign, "; ".join(each), text) for (sign, text), each in places.items()]
+
+
+def tables(calculator: "Calculator", readings: Sequence[Reading] = ()) -> list[Table]:
+    tones = chances.tones(calculator)
+    return [
+        Table(calculator, index, tones, [each for each in readings if each["chart"] == index])
+        for index in range(len(calculator.charts))
+    ]
+
+
+def steps_of(step: StepSpec) -> Iterator[StepSpec]:
+    yield step
+    for inner in step.steps:
+        yield from steps_of(inner)
+
+
+class Card(NamedTuple):
+    """What an entry shows of one of its calculators."""
+
+    calculator: "Calculator"
+    tables: list[Table]
+    originals: list[Table]  # before an overlay changed it
+
+    @property
+    def told(self) -> list[str]:
+        """The doubts that its charts' footnotes give already."""
+        return [note.doubt for table in self.tables for note in table.chart.notes.values() if note.doubt]
+
+
+def of_entry(pack: Pack, entry: Entry) -> list[Card]:
+    cards = []
+    for id in entry.calculators:
+        original = pack.original_calculators.get(id)
+        cards.append(
+            Card(pack.calculators[id], tables(pack.calculators[id]), tables(original) if original else [])
+        )
+    return cards

@@ -1,0 +1,124 @@
+"""Binds the views to addresses, keeps the pages that they drew, and turns errors into pages."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from threading import Lock
+from typing import Any
+
+from cachetools import LRUCache
+from flask import Flask, Response, request
+from werkzeug.exceptions import HTTPException
+
+from refapp.engine.errors import BadInput, NotFound
+from refapp.library import Library
+from refapp.web import calculating, installing, offline, position, procedures, reading, stack
+from refapp.web.site import Query, Reply, Site
+
+View = Callable[..., Reply]
+MOST_KEPT_BYTES = 32_000_000
+
+# What these show depends on the address and the packs alone.
+_KEPT: dict[str, View] = {
+    "/": reading.home,
+    "/games/<game>": reading.game,
+    "/games/<game>/entries": reading.entries,
+    "/games/<game>/entries/<id>": reading.entry,
+    "/games/<game>/rules": reading.numbers,
+    "/games/<game>/rules/<number>": reading.rule,
+    "/games/<game>/calculators": reading.calculators,
+    "/games/<game>/calculators/<id>/columns": calculating.column,
+    "/games/<game>/effects": stack.effects,
+    "/games/<game>/offline.html": offline.page,
+    "/worker.js": installing.worker,
+    "/manifest.json": installing.manifest,
+}
+# The same, but a POST may bring secret trackers.
+_WITH_SECRETS: dict[str, View] = {
+    "/games/<game>/turns/<int:n>": position.turn,
+    "/games/<game>/position": position.position,
+}
+_FRESH: dict[str, View] = {
+    "/search": reading.search,
+    "/search/results": reading.results,
+    "/odds": calculating.odds,
+    "/games/<game>/calculators/<id>": calculating.calculator,
+    "/games/<game>/procedures/<id>": procedures.procedure,
+    "/assets/<edition>/<name>": installing.asset,
+}
+
+
+class Pages:
+    def __init__(self, library: Library) -> None:
+        self.site = Site(library)
+        self._kept: LRUCache[object, Reply] = LRUCache(MOST_KEPT_BYTES, lambda reply: len(reply.body) + 500)
+        self._lock = Lock()
+
+    def fresh(self, view: View) -> Callable[..., Response]:
+        return lambda **path: _response(view(self.site, request.args, **path))
+
+    def kept(self, view: View, **more: Any) -> Callable[..., Response]:
+        def serve(**path: Any) -> Response:
+            key = self.site.library.version, request.path, request.query_string
+            with self._lock:
+                reply = self._kept.get(key)
+            if reply is None:
+                reply = view(self.site, request.args, **path, **more)
+                # The query is part of the key, so a long one would be kept without being counted.
+                if len(reply.body) + 500 <= MOST_KEPT_BYTES and len(request.query_string) < 500:
+                    with self._lock:
+                        self._kept[key] = reply
+            return _response(reply)
+
+        return serve
+
+    def with_secrets(self, view: View) -> Callable[..., Response]:
+        public = self.kept(view, secrets=Query())
+
+        def serve(**path: Any) -> Response:
+            if request.method != "POST":
+                return public(**path)
+            response = _response(view(self.site, request.args, secrets=request.form, **path))
+            response.headers["Cache-Control"] = "no-store"
+            return response
+
+        return serve
+
+    def refusal(self, error: BadInput) -> Response:
+        if isinstance(error, NotFound):
+            return self._error(404, "Not found", list(error.errors.values()))
+        return self._error(
+            400, "That cannot be answered", [f"{name}: {why}" for name, why in error.errors.items()]
+        )
+
+    def failure(self, error: HTTPException) -> Response:
+        response = self._error(error.code or 500, error.name.capitalize(), [error.description or ""])
+        response.headers.extend(each for each in error.get_headers() if each[0] != "Content-Type")
+        return response
+
+    def _error(self, status: int, title: str, reasons: list[str]) -> Response:
+        game, pack = (request.view_args or {}).get("game") or request.args.get("game", ""), None
+        with suppress(NotFound):
+            pack = self.site.library.game(game)
+        problems = self.site.library.problems(game) if game and not pack else []
+        return _response(
+            self.site.page("error.html", pack, status, title=title, reasons=reasons, problems=problems)
+        )
+
+
+def _response(reply: Reply) -> Response:
+    return Response(reply.body, reply.status, reply.headers, reply.type)
+
+
+def register(app: Flask, library: Library) -> None:
+    pages = Pages(library)
+    for views, serving, methods in (
+        (_KEPT, pages.kept, ["GET"]),
+        (_WITH_SECRETS, pages.with_secrets, ["GET", "POST"]),
+        (_FRESH, pages.fresh, ["GET"]),
+    ):
+        for rule, view in views.items():
+            app.add_url_rule(
+                rule, f"page:{view.__name__}", serving(view), methods=methods, strict_slashes=False
+            )
+    app.register_error_handler(BadInput, pages.refusal)
+    app.register_error_handler(HTTPException, pages.failure)

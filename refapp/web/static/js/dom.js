@@ -1,0 +1,24 @@
+// The scripts are served as one file, in the order given in assets.py. They hold no rule of any game.
+"use strict";
+const one = (selector, within = document) => within.querySelector(selector);
+const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+
+// Listens on the document, so that a handler outlives the elements that it serves.
+function on(type, selector, handle) {
+  document.addEventListener(type, (event) => {
+    const element = event.target.closest?.(selector);
+    const newTab = type === "click" && (event.ctrlKey || event.metaKey || event.shiftKey);
+    if (element && !event.defaultPrevented && !newTab) handle(element, event);
+  });
+}
+
+function make(tag, properties, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+function row(href, title, detail) {
+  const words = make("span", { className: "grow" }, make("b", {}, title), make("small", {}, detail));
+  return make("li", {}, make("a", { className: "row", href }, words));
+}

@@ -1,0 +1,80 @@
+// Results as you type. They cover the page, and Back uncovers it.
+const box = one("#q");
+const found = one("#found");
+const firstQuery = box.value;
+let searches = 0;
+let offlineCopy;
+
+function searchFields() {
+  const fields = new URLSearchParams(new FormData(box.form));
+  if (game) for (const [name, value] of positionFields()) fields.set(`at.${name}`, value);
+  return fields;
+}
+
+async function searchOffline(query) {
+  offlineCopy ??= (await fetchPage(offline)).page;
+  const entries = make("div", { className: "flow" });
+  showSifted(entries, offlineCopy, query);
+  for (const link of all("a[href^='#']", entries)) link.href = offline + link.getAttribute("href");
+  return [make("p", { className: "notice" }, "No connection: these come from the offline copy."), entries];
+}
+
+async function search() {
+  const mine = ++searches;
+  const fields = searchFields();
+  let results;
+  try {
+    results = (await fetchPage(`${root}search/results?${fields}`)).page.body.childNodes;
+  } catch {
+    const sorry = () => [make("p", { className: "notice" }, "No connection. Open your saved offline copy.")];
+    results = offline ? await searchOffline(box.value).catch(sorry) : sorry();
+  }
+  if (mine !== searches) return;
+  found.replaceChildren(...results);
+  const url = `${root}search?${fields}`;
+  if (found.hidden && !firstQuery) history.pushState(null, "", url);
+  else history.replaceState(null, "", url);
+  found.hidden = false;
+  main.hidden = true;
+}
+
+function closeResults() {
+  searches++;
+  found.hidden = true;
+  main.hidden = false;
+  found.replaceChildren();
+  box.value = firstQuery;
+}
+
+function leaveResults() {
+  searches++;
+  if (!found.hidden && !firstQuery) history.back();
+}
+
+on("input", "#q", () => (box.value.trim() ? search() : leaveResults()));
+on("submit", ".find", (_, event) => {
+  event.preventDefault();
+  if (box.value.trim()) search().then(() => one("a.hit", found)?.focus());
+  else box.focus();
+});
+on("click", "[data-find]", (_, event) => {
+  event.preventDefault();
+  box.focus();
+  box.select();
+});
+on("keydown", "body", (_, event) => {
+  const typing = event.target.matches("textarea, input:not([type=checkbox], [type=radio])");
+  if (event.key === "/" && !typing && !event.ctrlKey && !event.metaKey) {
+    event.preventDefault();
+    box.focus();
+    box.select();
+  }
+  const stops = [box, ...all("a.hit", found.hidden ? main : found)];
+  const here = stops.indexOf(event.target);
+  const move = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  if (here >= 0 && move) {
+    event.preventDefault();
+    stops[here + move]?.focus();
+  }
+  if (here >= 0 && event.key === "Escape") leaveResults();
+});

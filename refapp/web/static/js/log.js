@@ -1,0 +1,38 @@
+// This game's rolls and tracker changes, newest first, with undo.
+const LOG_LENGTH = 200;
+
+function log(line) {
+  changePosition((position) => (position.log = [line, ...position.log].slice(0, LOG_LENGTH)));
+  drawLog();
+}
+
+function drawLog() {
+  const lines = savedPosition().log;
+  for (const place of all("[data-log]")) {
+    place.hidden = !lines.length;
+    const shown = lines.slice(0, Number(place.dataset.log));
+    one("ol", place).replaceChildren(...shown.map((line) => row(line.url ?? "#main", line.title, line.text)));
+  }
+}
+
+on("click", "[data-undo]", () => {
+  const [line] = savedPosition().log;
+  changePosition((position) => {
+    position.log.shift();
+    Object.assign(position, line.before);
+    if (line.tracker) position.trackers[line.tracker] = line.was;
+  });
+  say(`Undone: ${line.title}`);
+  drawLog();
+  drawPosition();
+  if (positionOn(main)) showSaved();
+  else if (line.url === address()) send(one("form[data-live]"), "again:0");
+  else if (line.tracker) inTurn(() => show(location.href, "fill"));
+});
+
+whenShown((cause) => {
+  if (!game) return;
+  const rolled = one("[data-rolled]", main);
+  if (rolled && cause === "roll") log({ ...JSON.parse(rolled.dataset.rolled), url: address() });
+  drawLog();
+});

@@ -1,0 +1,49 @@
+// A cross-reference opens in a sheet over the page. It has its own address, and Back closes it.
+const sheet = one("#sheet");
+
+async function peek(link) {
+  const { page, url } = await fetchPage(link.href);
+  const content = one("[data-peeked]", page);
+  if (!content) return location.assign(link.href);
+  const stays = sheet.open && link.matches("[data-instead]");
+  const depth = (sheet.open ? history.state.depth : 0) + (stays ? 0 : 1);
+  history[stays ? "replaceState" : "pushState"]({ depth, sheet: content.outerHTML }, "", url);
+  fillSheet();
+}
+
+function fillSheet() {
+  const holder = one("div", sheet);
+  holder.innerHTML = history.state.sheet;
+  if (!sheet.open) sheet.showModal();
+  sheet.scrollTop = 0;
+  holder.focus({ preventScroll: true });
+  centreLit(sheet);
+  noteEntry(sheet);
+}
+
+// True while the history is still on a sheet.
+function leaveOverlays() {
+  if (sheet.open && history.state?.sheet) {
+    fillSheet();
+    return true;
+  }
+  sheet.close();
+  if (!found.hidden && location.pathname === `${root}search`) return true;
+  closeResults();
+  return false;
+}
+
+const closeSheet = () => history.go(-history.state.depth);
+
+on("click", `a[data-peek], .prose a[href^="${root}games/"]:not([href*=".html"])`, (link, event) => {
+  event.preventDefault();
+  peek(link).catch(() => location.assign(link.href));
+});
+on("click", "#sheet", (_, event) => {
+  if (event.target === sheet || event.target.matches("[data-close]")) closeSheet();
+  if (event.target.matches("[data-open]")) location.reload();
+});
+// The browser closes the sheet by itself on Escape, and on a phone's back gesture.
+sheet.addEventListener("close", () => {
+  if (!sheet.open && history.state?.sheet) closeSheet();
+});

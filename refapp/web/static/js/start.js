@@ -1,0 +1,12 @@
+// Last of all: wake the page, and have the service worker keep this game's offline copy.
+document.documentElement.classList.add("scripted");
+announce("load");
+addEventListener("pageshow", (event) => event.persisted && !sheet.open && found.hidden && announce("load"));
+
+if (navigator.serviceWorker) {
+  const keep = (url) => navigator.serviceWorker.ready.then((worker) => worker.active.postMessage(url));
+  navigator.serviceWorker.register(`${root}worker.js`);
+  // A long book is kept only when asked for: it may be megabytes.
+  if ("small" in document.body.dataset) keep(offline);
+  on("click", "a[download]", () => keep(offline));
+}

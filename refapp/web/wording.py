@@ -1,0 +1,67 @@
+"""Short forms of entries and answers, for lists, tiles and the dock."""
+
+from collections import Counter
+from collections.abc import Iterable
+from textwrap import shorten
+
+from refapp.engine.calculation import Calculation, Plain
+from refapp.engine.values import show
+from refapp.packs.model import Entry
+from refapp.packs.plain import plain_text
+
+GIST = 130
+
+_UNCOUNTED = ("terrain", "glossary")
+
+
+def upper_first(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def kinds(kind: str) -> str:
+    """The name of all entries of a kind."""
+    return upper_first(kind if kind in _UNCOUNTED else f"{kind}s")
+
+
+def name(entry: Entry) -> str:
+    return " ".join((*entry.numbers[:1], entry.title)) if entry.title not in entry.numbers else entry.title
+
+
+def gist(entry: Entry) -> str:
+    if entry.summary or not entry.titled:
+        return entry.summary
+    return shorten(plain_text(entry.text[: 4 * GIST]), GIST, placeholder="…")
+
+
+def listed(words: Iterable[str]) -> str:
+    *others, last = [*words] or [""]
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def initials(title: str) -> str:
+    words = [word for word in title.split() if word[0].isalnum()]
+    if len(words) < 2:
+        return title[:3]
+    return words[0][0] + (words[1][-2:] if words[1].isdigit() else words[1][0])
+
+
+def tally(results: Iterable[str]) -> list[tuple[str, int]]:
+    return Counter(results).most_common()
+
+
+def outputs(answer: Calculation) -> list[tuple[str, Plain]]:
+    """The values that are known. A lone one that is the result over again is left out."""
+    known = [(name, value) for name, value in answer["values"].items() if value is not None]
+    return [] if len(known) == 1 and show(known[0][1]) == answer["result"] else known
+
+
+def factor(entry: Entry) -> str:
+    """The one figure that an entry's counter shows."""
+    if effects := entry.effects:
+        if effects.hexes is not None:
+            return f"{effects.hexes} hex"
+        if effects.mp is not None:
+            return f"{effects.mp} MP"
+        if len({each.shift for each in effects.shifts}) == 1:
+            return effects.shifts[0].shift
+    return f"#{entry.numbers[0][:4]}" if entry.kind == "card" and entry.numbers else ""

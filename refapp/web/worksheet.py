@@ -1,0 +1,142 @@
+"""A calculation in progress: its inputs and dice, and what each button does to them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Self
+
+from refapp.engine.calculation import Calculation, Stage
+from refapp.engine.errors import BadInput
+from refapp.engine.values import show
+from refapp.web import charts, forms, roster
+from refapp.web.forms import Action, Given
+from refapp.web.site import Query
+
+if TYPE_CHECKING:
+    from refapp.engine.calculator import Calculator
+
+THROWN = ("totals", "dice")
+
+
+def whole_numbers(name: str, texts: Sequence[str]) -> tuple[int, ...]:
+    try:
+        return tuple(int(word) for text in texts for word in text.replace(",", " ").split())
+    except ValueError:
+        raise BadInput({name: "Must be whole numbers, such as 3,4."}) from None
+
+
+@dataclass(frozen=True)
+class Worksheet:
+    calculator: "Calculator"
+    given: Given
+    totals: tuple[int, ...] = ()
+    dice: tuple[int, ...] = ()
+
+    @classmethod
+    def read(cls, calculator: "Calculator", query: Query) -> Self:
+        inputs = calculator.inputs
+        starts = {name: show(each.start) for name, each in inputs.items() if each.start and each.required}
+        totals, dice = (whole_numbers(name, query.getlist(name)) for name in THROWN)
+        return cls(calculator, starts | forms.given_in(query, inputs), totals, dice)
+
+    def calculate(self, roll: bool = False) -> Calculation:
+        return self.calculator.calculate(self.given, self.dice, self.totals, roll)
+
+    def query(self, keep: Sequence[str] = ()) -> dict[str, object]:
+        return {
+            **forms.tidied(self.calculator.inputs, self.given, keep),
+            "totals": self.totals,
+            "dice": self.dice,
+        }
+
+    @property
+    def choices(self) -> list[str]:
+        """The inputs that are asked for in the middle of the procedure, and not in the form."""
+        return [step.choose for step in charts.steps_of(self.calculator.spec) if step.choose]
+
+    def awaits(self, stage: Stage) -> bool:
+        """A choice that only has its default so far."""
+        return stage["kind"] == "choice" and stage["input"] not in self.given and bool(stage["most"])
+
+    def pending(self, calculation: Calculation) -> tuple[int, Stage] | None:
+        """What the pad asks for, and its place among the stages. A lone throw stays, to be thrown anew."""
+        stages, following = calculation["stages"], calculation["next"]
+        if stages and self.awaits(stages[-1]):
+            return len(stages) - 1, stages[-1]
+        if following:
+            return len(stages), following
+        return (0, stages[0]) if len(stages) == 1 and stages[0]["totals"] else None
+
+    def after(self, action: Action, query: Query) -> Self:
+        given = forms.changed(self.calculator.inputs, self.given, action)
+        sheet = replace(self, given=roster.changed(self.calculator, given, action, query.get("_add", "")))
+        if action.verb in ("swap", "clear"):
+            return sheet._keeping([])
+        try:
+            if action.verb == "drop":
+                return self._without_unit(sheet, action)
+            calculation = sheet.calculate()
+        except BadInput as bad:
+            # Dice that the new inputs have no use for go. Any other complaint is for the page to show.
+            return sheet._keeping([]) if bad.errors.keys() <= set(THROWN) else sheet
+        if action.verb == "roll":
+            return sheet._rolled(calculation)
+        if action.verb == "again":
+            return sheet._keeping(calculation["stages"][: _place(action.subject)])
+        tapped = action.subject if action.verb == "throw" else ""
+        return sheet._answered(calculation, tapped or query.get("_number", "").strip())
+
+    def _keeping(self, stages: Sequence[Stage]) -> Self:
+        """With these stages alone. Totals are used before dice, so earlier throws become totals too."""
+        throws = [stage for stage in stages if stage["kind"] == "throw"]
+        last = max((at for at, stage in enumerate(throws) if not stage["dice"]), default=-1)
+        totals: list[int] = []
+        dice: list[int] = []
+        for at, stage in enumerate(throws):
+            if at <= last and stage["totals"] and stage["total"] is not None:
+                totals.append(stage["total"])
+            else:
+                dice += stage["dice"]
+        unmade = set(self.choices) - {stage["input"] for stage in stages}
+        given = {name: text for name, text in self.given.items() if name not in unmade}
+        return replace(self, given=given, totals=tuple(totals), dice=tuple(dice))
+
+    def _rolled(self, calculation: Calculation) -> Self:
+        """Throws on to the end, or to a choice. A finished calculation starts afresh."""
+        sheet = self if calculation["next"] else self._keeping([])
+        stages = sheet.calculate(roll=True)["stages"]
+        stop = next((at for at, stage in enumerate(stages) if sheet.awaits(stage)), len(stages))
+        return sheet._keeping(stages[:stop])
+
+    def _answered(self, calculation: Calculation, text: str) -> Self:
+        """With a number from the pad: a choice, a total, or dice."""
+        pending = self.pending(calculation)
+        if pending is None or not text:
+            return self
+        place, stage = pending
+        if stage["kind"] == "choice" and stage["input"]:
+            return replace(self, given=self.given | {stage["input"]: text})
+        numbers = whole_numbers("dice", [text])
+        begun = stage["dice"] if calculation["next"] else []
+        made = stage.copy()
+        if takes_total(stage, calculation) and len(numbers) == 1:
+            made["dice"], made["total"] = [], numbers[0]
+        else:
+            made["dice"], made["total"] = [*begun, *numbers], None
+        return self._keeping([*calculation["stages"][:place], made])
+
+    def _without_unit(self, smaller: Self, action: Action) -> Self:
+        """The other units keep their rolls, where each made just one."""
+        calculation = self.calculate()
+        stages, place = calculation["stages"], _place(action.subject)
+        one_each = len(stages) == len(calculation["results"])
+        return smaller._keeping(stages[:place] + stages[place + 1 :] if one_each else [])
+
+
+def takes_total(stage: Stage, calculation: Calculation) -> bool:
+    """Whether the pad asks for a total of several dice, and not for one die."""
+    begun = stage["dice"] and calculation["next"]
+    return stage["count"] > 1 and bool(stage["totals"]) and not begun
+
+
+def _place(text: str) -> int:
+    return max((0, *whole_numbers("_do", [text])))
