@@ -2,7 +2,6 @@
 
 import re
 from array import array
-from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 from typing import Any
@@ -14,10 +13,12 @@ from whoosh.filedb.filestore import RamStorage
 
 from refapp.packs.model import KINDS, Entry, Pack
 from refapp.search.index import Floats, Index, Ints, best_first, rarity
+from refapp.search.initials import initials
+from refapp.search.standing import TRAITS, traits
 from refapp.search.passages import Field, Passage, pack_passages
-from refapp.search.thesaurus import LONGEST_PHRASE, data_lines, thesaurus
+from refapp.search.thesaurus import LONGEST_PHRASE, thesaurus
 from refapp.search.weights import WEIGHTS
-from refapp.search.words import DASHES, SILENT, name_key, number_key, spans, stem, words
+from refapp.search.words import DASHES, NUMBERS, ORDINALS, SILENT, name_key, number_key, spans, stem, words
 
 COMPOUND = "+"  # starts a Whoosh term that spans several words
 _ASIDE = re.compile(r"\([^()]*\)")
@@ -131,7 +132,6 @@ def _arrays(pack: Pack, passages: Sequence[list[Passage]], read: _Postings) -> d
     pairs, pair = np.unique(read.term.astype(np.int64) * count + read.entry, return_inverse=True)
     frequency = np.bincount(pair, WEIGHTS.frequency(field[passage], length[read.entry]))
     term, entry = np.divmod(pairs, max(count, 1))
-    children = Counter(each.parent for each in pack.entries.values())
     return {
         "posting_term": np.concatenate([term, read.key_term]).astype(np.int32),
         "posting_entry": np.concatenate([entry, read.key_entry]).astype(np.int32),
@@ -140,7 +140,7 @@ def _arrays(pack: Pack, passages: Sequence[list[Passage]], read: _Postings) -> d
         ),
         "entry_tokens": np.bincount(read.entry, minlength=count),
         "entry_kind": np.array([KINDS.index(each.kind) for each in pack.entries.values()], np.uint8),
-        "entry_children": np.array([children[id] for id in pack.entries], np.int32),
+        "entry_traits": np.array(traits(pack), np.float32).reshape(-1, len(TRAITS)),
         "entry_length": length,
         "token_term": read.term,
         "token_passage": passage.astype(np.int32),
@@ -155,9 +155,9 @@ def _arrays(pack: Pack, passages: Sequence[list[Passage]], read: _Postings) -> d
 
 def build(pack: Pack) -> tuple[Index, RamStorage]:
     """The arrays, and the Whoosh index that they were read from."""
-    known = thesaurus(pack.synonyms)
-    phrases = {term for targets in known.links.values() for term in targets if "_" in term}
     passages = list(pack_passages(pack.entries))
+    known = thesaurus(pack.synonyms, initials(passages))
+    phrases = {term for targets in known.links.values() for term in targets if "_" in term}
     whoosh = _write(pack, passages, phrases)
     with whoosh.reader() as reader:
         read = _Postings(reader)
@@ -167,8 +167,9 @@ def build(pack: Pack) -> tuple[Index, RamStorage]:
         typed: {term: weight for term, weight in targets.items() if term in read.ids}
         for typed, targets in known.links.items()
     }
-    others = known.spellings.union(words(" ".join(data_lines("english.txt")))).difference(read.spellings)
+    others = known.spellings.union(NUMBERS, ORDINALS).difference(read.spellings)
     text = "".join(f"{text}\n" for own in passages for _, text in own)
+    titles = {" ".join(words(text)) for own in passages for field, text in own if field == Field.TITLE}
     return Index(
-        list(read.ids), sorted(read.spellings), sorted(others), links, text, **arrays
+        list(read.ids), sorted(read.spellings), sorted(others), sorted(titles), links, text, **arrays
     ), whoosh.storage

@@ -9,7 +9,7 @@ from refapp.packs.model import KINDS, Entry, Pack
 from refapp.packs.urls import Urls
 from refapp.search.index import Index, merge
 from refapp.search.query import read_query
-from refapp.search.ranking import Found, rank
+from refapp.search.ranking import Found, Ranker
 from refapp.search.reply import Hit, Match, SearchReply
 from refapp.search.snippets import snippet
 from refapp.search.store import index_of
@@ -21,10 +21,11 @@ LONGEST_QUERY = 500
 class _Scope:
     """The games that one search covers, with their index."""
 
-    def __init__(self, packs: Sequence[Pack], index_folder: Path, urls: Urls) -> None:
+    def __init__(self, packs: Sequence[Pack], index_folder: Path, urls: Urls, weights: Weights) -> None:
         self.packs, self.urls = packs, urls
         parts = [index_of(pack, index_folder) for pack in packs]
         self.index: Index = parts[0] if len(parts) == 1 else merge(parts)
+        self.ranker = Ranker(self.index, weights)
         self.entries: list[Entry] = [entry for pack in packs for entry in pack.entries.values()]
         self.addresses = {pack.id: urls.entry(pack.id, "") for pack in packs}
 
@@ -73,9 +74,9 @@ class Finder:
         if self._packs:
             scope = self._scope(game)
             query = read_query(q, scope.index, self._weights)
-            ranking = rank(scope.index, query, KINDS.index(kind) if kind else None, limit, self._weights)
-            hits = [scope.hit(found) for found in ranking.found]
-            match = "none" if not hits else "good" if ranking.confidence >= self._weights.good else "weak"
+            best, confidence = scope.ranker.rank(query, KINDS.index(kind) if kind else None, limit)
+            hits = [scope.hit(found) for found in best]
+            match = "none" if not hits else "good" if confidence >= self._weights.good else "weak"
         return {
             "match": match,
             "hits": hits,
@@ -94,5 +95,5 @@ class Finder:
             with self._loading:
                 if game not in self._scopes:
                     packs = [self._packs[game]] if game else list(self._packs.values())
-                    self._scopes[game] = _Scope(packs, self._index_folder, self._urls)
+                    self._scopes[game] = _Scope(packs, self._index_folder, self._urls, self._weights)
         return self._scopes[game]

@@ -34,6 +34,7 @@ class Index:
     terms: list[str]  # stems, phrases, and keys for names and rule numbers
     spellings: list[str]  # the entries' words, unstemmed and sorted
     other_words: list[str]  # real words that the entries do not use, sorted
+    titles: list[str]  # as folded words, sorted
     links: dict[str, dict[str, float]]  # the thesaurus, cut down to what these entries can answer
     text: str  # every passage, each followed by a line break
 
@@ -45,7 +46,7 @@ class Index:
     # From an entry to its words.
     entry_tokens: Ints  # how many
     entry_kind: Ints
-    entry_children: Ints
+    entry_traits: Floats  # a row each: see standing.py
     entry_length: Floats  # of its text, against the game's average
     token_term: Ints
     token_passage: Ints
@@ -93,6 +94,25 @@ class Index:
         return list((self.posting_impact[start[:-1]] + 0.03 * np.log(np.diff(start))).tolist())
 
     @cached_property
+    def terms_by_initial(self) -> dict[str, list[int]]:
+        """The terms of the words that begin with each letter, the most prominent first."""
+        terms = sorted(
+            zip(self.spelling_term, self.spellings, strict=True), key=lambda t: -self.term_prominence[t[0]]
+        )
+        initials: dict[str, dict[int, None]] = {}
+        for term, word in terms:
+            initials.setdefault(word[0], {})[term] = None
+        return {initial: list(own) for initial, own in initials.items()}
+
+    @cached_property
+    def backwards(self) -> list[str]:
+        return sorted(word[::-1] for word in self.spellings)
+
+    @cached_property
+    def real_words(self) -> frozenset[str]:
+        return frozenset(self.spellings + self.other_words)
+
+    @cached_property
     def other_stems(self) -> frozenset[str]:
         return frozenset(map(stem, self.other_words))
 
@@ -100,11 +120,11 @@ class Index:
     def phrase_openers(self) -> frozenset[str]:
         return frozenset(term.partition("_")[0] for term in chain(self.links, self.terms) if "_" in term)
 
-    def entries_with(self, term: str) -> list[int]:
+    def entries_with(self, term: str, most: int) -> list[int]:
         number = self.term_ids.get(term)
         if number is None:
             return []
-        return list(self.posting_entry[self.term_start[number] : self.term_start[number + 1]].tolist())
+        return list(self.posting_entry[self.term_start[number] : self.term_start[number + 1]][:most].tolist())
 
     def passage(self, number: int) -> str:
         return self.text[self.passage_start[number] : self.passage_start[number + 1] - 1]
@@ -113,7 +133,7 @@ class Index:
 ARRAYS = tuple(
     field.name for field in fields(Index) if field.name.startswith(("posting", "entry", "token", "passage"))
 )
-LISTS = ("terms", "spellings", "other_words", "links", "text")
+LISTS = ("terms", "spellings", "other_words", "titles", "links", "text")
 
 
 def best_first(arrays: dict[str, Any]) -> None:
@@ -150,6 +170,13 @@ def merge(parts: Sequence[Index]) -> Index:
     best_first(arrays)
     spellings = set(chain.from_iterable(part.spellings for part in parts))
     others = set(chain.from_iterable(part.other_words for part in parts)) - spellings
+    titles = set(chain.from_iterable(part.titles for part in parts))
     return Index(
-        terms, sorted(spellings), sorted(others), links, "".join(part.text for part in parts), **arrays
+        terms,
+        sorted(spellings),
+        sorted(others),
+        sorted(titles),
+        links,
+        "".join(part.text for part in parts),
+        **arrays,
     )

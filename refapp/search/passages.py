@@ -21,8 +21,9 @@ class Field(IntEnum):
     PARENT = 5
     NUMBER = 6
     SUMMARY = 7  # this and what follows can be shown as a snippet
-    TEXT = 8
-    FACT = 9
+    LEAD = 8  # the text's first sentence
+    TEXT = 9
+    FACT = 10
 
 
 Passage = tuple[Field, str]
@@ -70,6 +71,7 @@ def _heading(block: str, plain: str) -> str | None:
 
 
 def _body(markdown: str) -> Iterator[Passage]:
+    field = Field.LEAD
     for raw in _BLOCK.split(markdown):
         block = raw.strip()
         if bullet := _BULLET.match(block):
@@ -79,7 +81,9 @@ def _body(markdown: str) -> Iterator[Passage]:
         plain = _plain(block.strip("|").replace(" | ", " · "))
         if heading := _heading(block, plain):
             yield Field.HEADING, heading
-        yield from ((Field.TEXT, sentence) for sentence in _sentences(plain))
+        for sentence in _sentences(plain):
+            yield field, sentence
+            field = Field.TEXT
 
 
 def _ancestors(entry: Entry, entries: Mapping[str, Entry]) -> Iterator[str]:

@@ -1,81 +1,35 @@
 """Which entries answer a query best. Postings pick a few candidates, whose words are then read closely."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from refapp.search.index import Floats, Index, Ints
 from refapp.search.passages import Field
-from refapp.search.query import Query
+from refapp.search.query import Concept, Query
 from refapp.search.weights import Weights
 
 CANDIDATES = 24
 DEEPEST_POSTING = 1500  # of a common word, only the entries that it matters most to are candidates
-UNKNOWN_WORD = 0.9  # the rarity of a word that no entry uses
+UNKNOWN_WORD = 1.0  # the worth of a word that no entry uses
+
+_most, _sum = np.maximum.reduceat, np.add.reduceat
 
 
-@dataclass(slots=True)
-class Found:
+class Found(NamedTuple):
     entry: int
     passage: int  # the one to show
     marks: list[tuple[int, int]]
 
 
-@dataclass(slots=True)
-class Ranking:
-    found: list[Found]
-    confidence: float  # how much of the query the first entry answers
+class _Terms(NamedTuple):
+    """The query as a table: a row for each term, a column for each word."""
 
-
-class _Terms:
-    """The query as a table: a row for each term, a column for each word, holding what the match is worth."""
-
-    def __init__(self, index: Index, query: Query) -> None:
-        rarity = index.term_rarity
-        concepts = [concept for concept in query.concepts if concept.terms]
-        width = len(concepts)
-        rows: dict[int, list[float]] = {}
-        total = 0.0
-        for column, concept in enumerate(concepts):
-            best = max(concept.terms.values())
-            own = concept.rarity or min(
-                rarity[term] for term, quality in concept.terms.items() if quality == best
-            )
-            worth = concept.importance * (own + 0.1)
-            total += worth
-            for term, quality in concept.terms.items():
-                row = rows.get(term)
-                if row is None:
-                    row = rows[term] = [0.0] * (width + 2)
-                # A synonym that is commoner than the word itself says less.
-                row[column] = worth * quality * min(1.0, (rarity[term] + 0.3) / (own + 0.3))
-                if quality > row[-1]:
-                    row[-2:] = column, quality
-        self.ids = list(rows)
-        table = np.array(list(rows.values())).reshape(-1, width + 2)
-        self.worth = table[:, :width] / total if total else table[:, :0]
-        self.column, self.quality = table[:, -2], table[:, -1]
-        unknown = sum(concept.importance for concept in query.concepts if not concept.terms) * UNKNOWN_WORD
-        self.known = total / (total + unknown) if total else 0.0
-
-
-def _candidates(index: Index, query: Query, terms: _Terms, kind: int | None, count: int) -> Ints:
-    depth = DEEPEST_POSTING if kind is None else len(index.entry_kind)
-    start = index.term_start
-    runs = [slice(start[term], min(start[term + 1], start[term] + depth)) for term in terms.ids]
-    entries = np.concatenate([index.posting_entry[run] for run in runs])
-    impacts = np.concatenate([index.posting_impact[run] for run in runs]) + 0.5
-    worth = terms.worth.sum(1).repeat([run.stop - run.start for run in runs])
-    scores = np.bincount(entries, impacts * worth, len(index.entry_kind))
-    for entry, bonus in query.named.items():
-        scores[entry] += 10 * bonus
-    if kind is not None:
-        scores[index.entry_kind != kind] = 0
-    chosen = (scores > scores.max() * 0.15).nonzero()[0]
-    if len(chosen) > count:
-        chosen = chosen[scores[chosen].argpartition(-count)[-count:]]
-        chosen.sort()
-    return chosen
+    ids: list[int]
+    worth: Floats  # the share of the query that a match is
+    column: Floats  # the word that each term stands for best
+    quality: Floats  # ...and how fully
+    known: float  # the share of the query that any entry holds
 
 
 def _firsts(values: Ints) -> Ints:
@@ -86,72 +40,176 @@ def _firsts(values: Ints) -> Ints:
     return changed.nonzero()[0]
 
 
-class _Reading:
-    """Every match in the candidates, gathered by passage and by entry."""
-
-    def __init__(self, index: Index, terms: _Terms, candidates: Ints, weights: Weights) -> None:
+class Ranker:
+    def __init__(self, index: Index, weights: Weights) -> None:
         self.index, self.weights = index, weights
-        sizes = index.entry_tokens[candidates]
+        field = index.passage_field
+        # What a passage's field says of it, a row each, so that one look-up fetches all.
+        self.of_passage = np.stack(
+            [
+                weights.frequency(field, index.entry_length[index.passage_entry]),
+                np.take(weights.covers, field),
+                np.take(weights.fills, field),
+                field >= Field.SUMMARY,
+                (field == Field.TITLE) | (field == Field.PARENT),
+            ],
+            axis=1,
+            dtype=np.float32,
+        )
+        self.standing: Floats = np.exp(index.entry_traits @ weights.standing)
+        self.emphasis: list[float] = (np.array(index.term_prominence) ** weights.topical).tolist()
+
+    def rank(self, query: Query, kind: int | None, limit: int) -> tuple[list[Found], float]:
+        """The best entries, and how sure it is, from 0 to 1, that the first answers the query."""
+        found: list[Found] = []
+        confidence = 0.0
+        if any(concept.terms for concept in query.concepts):
+            terms = self._terms(query.concepts)
+            candidates = self._candidates(query, terms, kind, max(CANDIDATES, 2 * limit))
+            if len(candidates):
+                reading = _Reading(self, terms, candidates)
+                order = reading.order(query.named)[:limit]
+                found, confidence = reading.found(order), reading.confidence(order[0]) * terms.known
+        if query.named:
+            found = self._with_named(query, kind, found)[:limit]
+            confidence = 1.0 if found and found[0].entry in query.named else confidence
+        return found, 0.0 if query.missing_number else confidence
+
+    def _with_named(self, query: Query, kind: int | None, found: list[Found]) -> list[Found]:
+        """An entry can be called by a name or a number and yet share no word with the query."""
+        index, listed = self.index, {each.entry for each in found}
+        first = query.named.get(found[0].entry, 0) if found else 0
+        missed = [
+            Found(entry, index.entry_opening[entry], [])
+            for entry, bonus in query.named.items()
+            if bonus > first and entry not in listed and kind in (None, index.entry_kind[entry])
+            if self.standing[entry] > 0.9 or not found
+        ]
+        return missed + found
+
+    def _worth(self, concept: Concept) -> tuple[float, float]:
+        """How rare a word is, and how much it matters. "Guys" is rare in a rulebook, but "units" is not."""
+        rarity, weights = self.index.term_rarity, self.weights
+        best = max(concept.terms.values())
+        own = min(
+            (term for term, quality in concept.terms.items() if quality == best), key=rarity.__getitem__
+        )
+        rare, emphasis = rarity[own], self.emphasis[own]
+        for term, quality in concept.terms.items():
+            if quality > 0.5:
+                rare = min(rare, rarity[own] - weights.pooling * quality * (rarity[own] - rarity[term]))
+                emphasis = max(emphasis, quality * self.emphasis[term])
+        return rare, concept.importance * (rare + weights.common) * emphasis
+
+    def _terms(self, concepts: list[Concept]) -> _Terms:
+        rarity = self.index.term_rarity
+        known = [concept for concept in concepts if concept.terms]
+        worths = [self._worth(concept) for concept in known]
+        total, width = sum(worth for _, worth in worths), len(known)
+        rows: dict[int, list[float]] = {}
+        for column, (concept, (rare, worth)) in enumerate(zip(known, worths, strict=True)):
+            for term, quality in concept.terms.items():
+                row = rows.get(term) or rows.setdefault(term, [0.0] * (width + 2))
+                # A synonym that is commoner than the word itself says less.
+                share = (rarity[term] + 0.3) / (rare + 0.3)
+                row[column] = worth / total * quality * (share if share < 1 else 1)
+                if quality > row[-1]:
+                    row[-2:] = column, quality
+        table = np.array(list(rows.values()))
+        unknown = sum(concept.importance for concept in concepts if not concept.terms) * UNKNOWN_WORD
+        return _Terms(list(rows), table[:, :width], table[:, -2], table[:, -1], total / (total + unknown))
+
+    def _candidates(self, query: Query, terms: _Terms, kind: int | None, count: int) -> Ints:
+        index, start = self.index, self.index.term_start
+        depth = DEEPEST_POSTING if kind is None else len(index.entry_kind)
+        runs = [slice(start[term], min(start[term + 1], start[term] + depth)) for term in terms.ids]
+        entries = np.concatenate([index.posting_entry[run] for run in runs])
+        impacts = np.concatenate([index.posting_impact[run] for run in runs]) + 0.5
+        worth = terms.worth.sum(1).repeat([run.stop - run.start for run in runs])
+        scores = np.bincount(entries, impacts * worth, len(index.entry_kind))
+        for entry, bonus in query.named.items():
+            scores[entry] *= 1 + 100 * bonus
+        if kind is not None:
+            scores[index.entry_kind != kind] = 0
+        chosen = (scores > 0).nonzero()[0]
+        if len(chosen) > count:
+            chosen = chosen[(scores[chosen] * self.standing[chosen]).argpartition(-count)[-count:]]
+        return chosen
+
+
+class _Reading:
+    """Every match in the candidates, gathered by passage and then by entry."""
+
+    def __init__(self, ranker: Ranker, terms: _Terms, candidates: Ints) -> None:
+        self.index, self.entries = ranker.index, candidates
+        self.standing = ranker.standing[candidates]
+        rows = self._match(terms)
+        self._score(ranker, terms, rows)
+
+    def _match(self, terms: _Terms) -> Ints:
+        index = self.index
+        sizes = index.entry_tokens[self.entries]
         ends = sizes.cumsum()
-        tokens = (index.entry_start[candidates] - ends + sizes).repeat(sizes) + np.arange(ends[-1])
+        tokens = (index.entry_start[self.entries] - ends + sizes).repeat(sizes) + np.arange(ends[-1])
         row_of = np.zeros(len(index.terms), np.int16)
         row_of[terms.ids] = np.arange(1, len(terms.ids) + 1)
         rows = row_of.take(index.token_term.take(tokens))
         matched = rows.nonzero()[0]
-        self.tokens, rows = tokens[matched], rows[matched].astype(np.intp) - 1
-        if len(matched):
-            self._gather(terms, rows)
+        self.tokens = tokens[matched]
+        return rows[matched].astype(np.intp) - 1
 
-    def _gather(self, terms: _Terms, rows: Ints) -> None:
-        index, weights, tokens = self.index, self.weights, self.tokens
-        passage = index.token_passage.take(tokens)
-        self.first_match = first = _firsts(passage)
-        self.passages = passage[first]
-        self.field = field = index.passage_field.take(self.passages).astype(np.intp)
-        owner = index.passage_entry.take(self.passages)
-        self.first_passage = by_entry = _firsts(owner)
-        self.entries = owner[by_entry].astype(np.intp)
+    def _score(self, ranker: Ranker, terms: _Terms, rows: Ints) -> None:
+        index, weights = self.index, ranker.weights
+        passage = index.token_passage.take(self.tokens)
+        self.by_passage = by_passage = _firsts(passage)
+        self.passages = passage[by_passage]
+        self.by_entry = by_entry = _firsts(index.passage_entry.take(self.passages))
+        counts, for_covering, for_filling, shown, heads = ranker.of_passage.take(self.passages, 0).T
 
-        worth = terms.worth.take(rows, 0)
-        held = np.maximum.reduceat(worth, first)  # passages by words
+        held = _most(terms.worth.take(rows, 0), by_passage)  # passages by words
         self.covers = covers = held.sum(1)
-        fills = np.minimum(np.add.reduceat(index.token_share.take(tokens) * terms.quality[rows], first), 1)
-        _, for_covering, for_filling = weights.by_field.take(field, 1)
-        self.merit = merit = covers * (for_covering + for_filling * fills)
-        if worth.shape[1] > 1:
-            merit += weights.adjacent * covers * self._together(terms.column[rows], passage, worth.shape[1])
+        fills = _sum(index.token_share.take(self.tokens) * terms.quality[rows], by_passage)
+        fit = np.minimum(fills, 1) * covers
+        merit = for_covering * covers + for_filling * fit * (1 + fit) / 2
+        context = covers
+        if held.shape[1] > 1:
+            merit += weights.adjacent * covers * self._together(terms.column[rows], held.shape[1])
+            titles = _most(held * heads[:, None], by_entry).repeat(np.diff(by_entry, append=len(held)), 0)
+            context = np.maximum(held, titles).sum(1)
+        self.as_snippet = (merit + weights.context * context) * shown
 
-        best = np.maximum.reduceat(held, by_entry)  # entries by words
-        counts = weights.frequency(field, index.entry_length.take(owner))
-        frequency = np.add.reduceat(held * counts[:, None], by_entry) / (best + 1e-9)
+        best = _most(held, by_entry)  # entries by words
+        frequency = _sum(held * counts[:, None], by_entry) / (best + 1e-9)
         self.coverage = best.sum(1)
-        self.shown = shown = field >= Field.SUMMARY
-        self.in_text = np.maximum.reduceat(merit * shown, by_entry)
-        self.in_names = np.maximum.reduceat(merit * ~shown, by_entry)
         self.scores: Floats = (
             (best * weights.impact(frequency)).sum(1)
             + weights.coverage * self.coverage
-            + self.in_text
-            + self.in_names
+            + _most(self.as_snippet, by_entry)
+            + _most(merit * (1 - shown), by_entry)
         )
 
-    def _together(self, column: Floats, passage: Ints, width: int) -> Floats:
+    def _together(self, column: Floats, width: int) -> Floats:
         """For each passage, the share of the query's pairs of words that stand side by side in it."""
-        pairs = np.zeros(len(column))
-        pairs[1:] = (
-            (self.tokens[1:] - self.tokens[:-1] == 1)
-            & (column[1:] - column[:-1] == 1)
-            & (passage[1:] == passage[:-1])
-        )
-        return np.minimum(np.add.reduceat(pairs, self.first_match) / (width - 1), 1)
+        pairs = np.empty(len(column))
+        pairs[1:] = (self.tokens[1:] - self.tokens[:-1] == 1) & (column[1:] - column[:-1] == 1)
+        pairs[self.by_passage] = 0
+        return np.minimum(_sum(pairs, self.by_passage) / (width - 1), 1)
+
+    def order(self, named: dict[int, float]) -> list[int]:
+        if named:
+            self.scores += [named.get(entry, 0) for entry in self.entries.tolist()]
+        self.scores *= self.standing
+        return list(np.lexsort((self.entries, -self.scores)).tolist())
+
+    def confidence(self, at: int) -> float:
+        return float(self.coverage[at])
 
     def found(self, order: list[int]) -> list[Found]:
         """Each entry with the passage that says most of the query, or else its opening."""
-        index = self.index
-        merit = (self.merit * self.shown).tolist()
+        index, merit = self.index, self.as_snippet.tolist()
         entries, passages = self.entries.tolist(), self.passages.tolist()
-        by_entry = [*self.first_passage.tolist(), len(passages)]
-        by_passage = [*self.first_match.tolist(), len(self.tokens)]
+        by_entry = [*self.by_entry.tolist(), len(passages)]
+        by_passage = [*self.by_passage.tolist(), len(self.tokens)]
         starts, ends = (
             index.token_start.take(self.tokens).tolist(),
             index.token_end.take(self.tokens).tolist(),
@@ -168,32 +226,3 @@ class _Reading:
             else:
                 found.append(Found(entries[at], index.entry_opening[entries[at]], []))
         return found
-
-
-def _by_name(index: Index, query: Query, kind: int | None) -> list[Found]:
-    named = sorted(query.named, key=lambda entry: -query.named[entry])
-    return [
-        Found(entry, index.entry_opening[entry], [])
-        for entry in named
-        if kind in (None, index.entry_kind[entry])
-    ]
-
-
-def rank(index: Index, query: Query, kind: int | None, limit: int, weights: Weights) -> Ranking:
-    terms = _Terms(index, query)
-    candidates = _candidates(index, query, terms, kind, max(CANDIDATES, 2 * limit)) if terms.ids else []
-    reading = _Reading(index, terms, np.asarray(candidates), weights) if len(candidates) else None
-    if reading is None or not len(reading.tokens):
-        return Ranking(_by_name(index, query, kind)[:limit], 1.0)
-    entries, scores = reading.entries, reading.scores
-    if query.named:
-        scores += [query.named.get(entry, 0) for entry in entries.tolist()]
-    scores *= weights.by_kind.take(index.entry_kind[entries])
-    scores[index.entry_children[entries] > 0] *= weights.listing
-    order = (-scores).argsort(kind="stable")[:limit].tolist()
-    found = reading.found(order)
-    confidence = 1.0 if found[0].entry in query.named else float(reading.coverage[order[0]]) * terms.known
-    if query.named:
-        matched = set(entries.tolist())
-        found = [each for each in _by_name(index, query, kind) if each.entry not in matched] + found
-    return Ranking(found[:limit], 0.0 if query.missing_number else confidence)

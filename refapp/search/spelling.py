@@ -1,11 +1,13 @@
 """What a word that is unfinished, mistyped or run together may stand for."""
 
 from bisect import bisect_left
+from collections.abc import Sequence
 
 from refapp.search.index import Index
 from refapp.search.words import SILENT, stem
 
-MOST_COMPLETIONS = 12
+MOST_COMPLETIONS = 6
+MOST_TITLES = 4
 LONGEST_WORD = 30
 
 
@@ -13,14 +15,10 @@ def _range(words: list[str], prefix: str) -> slice:
     return slice(bisect_left(words, prefix), bisect_left(words, prefix + "\U0010ffff"))
 
 
-def is_real(index: Index, word: str) -> bool:
-    """Whether a word is spelt rightly, as far as the entries, the thesaurus and plain English tell."""
-    term = stem(word)
-    return term in index.term_ids or term in index.links or term in index.other_stems
-
-
 def completions(index: Index, prefix: str) -> list[int]:
     """The terms of the entries' words that begin so, those of titles first."""
+    if len(prefix) == 1:
+        return index.terms_by_initial.get(prefix, [])[:MOST_COMPLETIONS]
     terms = set(index.spelling_term[_range(index.spellings, prefix)])
     return sorted(terms, key=index.term_prominence.__getitem__, reverse=True)[:MOST_COMPLETIONS]
 
@@ -30,40 +28,60 @@ def other_completions(index: Index, prefix: str) -> list[str]:
     return sorted(index.other_words[_range(index.other_words, prefix)], key=len)[:3]
 
 
-def repairs(index: Index, word: str, unfinished: bool) -> list[str]:
-    """The nearest words: one slip away, or two in a long word."""
-    if not 4 <= len(word) <= LONGEST_WORD or not word.isalpha():
+def titles_from(index: Index, begun: str) -> list[str]:
+    """The shortest titles that begin so."""
+    return sorted(index.titles[_range(index.titles, begun)], key=len)[:MOST_TITLES]
+
+
+def _nearest(word: str, choices: Sequence[str], slips: int) -> list[str]:
+    from rapidfuzz import distance, process
+
+    found = process.extract(word, choices, scorer=distance.OSA.distance, score_cutoff=slips, limit=4)
+    return [choice for choice, apart, _ in found if apart == found[0][1]]
+
+
+def near(index: Index, word: str) -> list[str]:
+    """The entries' words that are one slip away, after the first letter."""
+    return _nearest(word, index.spellings[_range(index.spellings, word[0])], 1)
+
+
+def repairs(index: Index, word: str, unfinished: bool, slight: bool) -> list[str]:
+    """The nearest words: one slip away or, unless only a `slight` repair will do, two in a long word."""
+    if not 3 <= len(word) <= LONGEST_WORD or not word.isalpha():
         return []
-    from rapidfuzz.distance import OSA
-    from rapidfuzz.process import extract
-
-    def nearest(choices: list[str], slips: int) -> list[str]:
-        found = extract(word, choices, scorer=OSA.distance, score_cutoff=slips, limit=4)
-        return [choice for choice, distance, _ in found if distance == found[0][1]]
-
-    slips = 1 if len(word) < 7 else 2
+    found = near(index, word)
+    if len(word) == 3:  # so short a word is near too many: take only a swap, or a letter left out
+        return [each for each in found if len(each) > 3 or sorted(each) == sorted(word)]
+    found = found or _nearest(word, index.other_words[_range(index.other_words, word[0])], 1)
+    if found or slight:
+        return found
+    ending = word[:1:-1]  # where the slip is at the start, the rest is sound
+    others = [each[::-1] for each in index.backwards[_range(index.backwards, ending)]]
+    found = _nearest(word, others, 1) if len(word) > 4 else []
     own = index.spellings[_range(index.spellings, word[0])]
-    found = nearest(own, 1) or nearest(index.other_words[_range(index.other_words, word[0])], 1)
-    if not found and len(word) > 4:  # the slip may be in the first letter
-        found = nearest(index.spellings, 1)
+    if not found and len(word) > 6:
+        found = _nearest(word, own, 2)
     if not found and unfinished and len(word) > 4:
-        begun = nearest([each[: len(word)] for each in own], 1)
-        found = [each for each in own if each.startswith(tuple(begun))][:4]
-    return found or (nearest(own, slips) if slips > 1 else [])
+        begun = tuple(_nearest(word, [each[: len(word)] for each in own], 1))
+        found = [each for each in own if each.startswith(begun)][:4] if begun else []
+    return found
 
 
 def halves(index: Index, word: str) -> list[str]:
     """The two words that were typed as one, or nothing."""
-    if len(word) > LONGEST_WORD:
+    real = index.real_words
+    if len(word) > LONGEST_WORD or "." in word:
         return []
     for cut in sorted(range(1, len(word)), key=lambda cut: abs(2 * cut - len(word))):
         left, right = word[:cut], word[cut:]
-        if left.isalpha() != right.isalpha() and (left.isdigit() or right.isdigit()):
-            if is_real(index, left if left.isalpha() else right):
-                return [left, right]
-        elif all(
-            (len(half) > 2 or half == "no") and half not in SILENT and stem(half) in index.term_ids
-            for half in (left, right)
+        if (left.isdigit() and right in real and right.isalpha()) or (
+            right.isdigit() and left in real and left.isalpha()
         ):
-            return [left, right]
+            return [left, right] if len(word) > 3 else []
+        if left in real and right in real and word.isalpha():
+            long_enough = (len(left) > 2 or left == "no") and len(right) > 2
+            if long_enough and all(
+                half not in SILENT and stem(half) in index.term_ids for half in (left, right)
+            ):
+                return [left, right]
     return []

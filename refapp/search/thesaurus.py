@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from refapp.search.words import phrase, words
+from refapp.search.words import SILENT, phrase, words
 
 DATA = Path(__file__).parent / "data"
 
@@ -19,7 +19,7 @@ Link = tuple[str, str, float]
 @dataclass(frozen=True)
 class Thesaurus:
     links: dict[str, dict[str, float]]  # a term that is typed -> the terms that it finds
-    spellings: frozenset[str]  # its words, unstemmed, for repairing typos
+    spellings: frozenset[str]  # its words and plain English ones, unstemmed
 
 
 def data_lines(name: str) -> list[str]:
@@ -46,16 +46,19 @@ def _read_line(line: str) -> Iterator[Link]:
 @cache
 def _common() -> tuple[list[Link], list[str]]:
     lines = data_lines("thesaurus.txt")
-    return [link for line in lines for link in _read_line(line)], words(" ".join(lines))
+    spellings = words(" ".join(lines + data_lines("english.txt") + data_lines("light.txt")))
+    return [link for line in lines for link in _read_line(line)], spellings
 
 
-def thesaurus(synonyms: Iterable[Sequence[str]]) -> Thesaurus:
-    """The common thesaurus with a pack's own groups."""
+def thesaurus(synonyms: Iterable[Sequence[str]], initials: Iterable[tuple[str, str]]) -> Thesaurus:
+    """The common thesaurus with a pack's own groups, and those of its initials that mean nothing else."""
     found, spellings = (list(part) for part in _common())
     links: dict[str, dict[str, float]] = {}
     for group in synonyms:
         found.extend(_all_ways(group, SAME))
         spellings.extend(words(" ".join(group)))
+    taken = SILENT.union(spellings)
+    found += [(phrase(short), phrase(name), MEANS) for short, name in initials if short not in taken]
     for typed, target, weight in found:
         if typed and target and typed != target:
             targets = links.setdefault(typed, {})

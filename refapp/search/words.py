@@ -15,13 +15,13 @@ DASHES = "-‐‑‒–—−"
 # Words that say nothing. "May", "no", "not" and single letters do.
 SILENT = frozenset(
     """a an the of to in on at by for from with as and or but if then than that this these those it its
-    is are was were be been being am do does did doing has have had having i im ive id me my mine we our us
+    is are was were be been being am do does did doing has have had having i ive me my we our
     you your youre yours he him his hes she her they them their theyre there theres here so such also
     into onto about please just really actually exactly some any will would shall""".split()  # noqa: SIM905
 )
 
 _LETTERS = str.maketrans({"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "_": None})
-_POSSESSIVE = re.compile(r"['’‘`´](?:s|ll|re|ve|d)$")
+_POSSESSIVE = re.compile(r"['’‘`´](?:s|ll|re|ve|d|m)$")
 _UNSPOKEN = re.compile(r"['’‘`´\u0300-\u036f]")
 
 CARDINALS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
@@ -42,7 +42,7 @@ _IRREGULAR = dict(
     broke:break hidden:hide hid:hide began:begin begun:begin went:go gone:go goes:go got:get gave:give
     given:give kept:keep made:make fed:feed led:lead struck:strike thrown:throw threw:throw dealt:deal
     bought:buy brought:bring caught:catch dug:dig fled:flee frozen:freeze froze:freeze blown:blow blew:blow
-    sent:send came:come stood:stand overran:overrun freed:free dice:die cannot:not cant:not dont:not
+    sent:send came:come stood:stand overran:overrun freed:free dice:die oases:oasis cannot:not cant:not dont:not
     doesnt:not didnt:not isnt:not arent:not wont:not hasnt:not havent:not grey:gray plough:plow
     manoeuvre:maneuver manoeuvres:maneuver aeroplane:airplane aeroplanes:airplane
     movement:move movements:move placement:place attacker:attack attackers:attack defender:defend

@@ -1,0 +1,41 @@
+"""What makes an entry a likelier or a less likely answer, whatever the query."""
+
+import re
+from math import log1p
+
+from refapp.packs.model import Entry, Pack
+
+TRAITS = ("glossary", "listing", "appendix", "apparatus", "cited", "eldest", "bare", "variant", "long")
+
+_APPARATUS = re.compile(
+    r"^(?:index|credits|front matter|(?:table of )?contents|dedication|bibliography|acknowledge?ments)$"
+    r"|\bexamples?\b|\b(?:design\S*|develop\S*|historical|play\S*|strategy) notes\b",
+    re.IGNORECASE,
+)
+_VARIANT = re.compile(r"\b(?:optional|variants?|scenarios?|tournament|solitaire)\b", re.IGNORECASE)
+_NUMBERED_BOOK = 0.4  # the share of numbered entries from which the others are a book's appendices
+
+
+def traits(pack: Pack) -> list[list[float]]:
+    """For each entry, how far it has each of TRAITS."""
+    rules = [entry for entry in pack.entries.values() if entry.kind == "rule"]
+    # A pack that was written by hand has summaries, and its rules without a number are as good as any.
+    numbered = sum(bool(entry.numbers) and not entry.summary for entry in rules) > _NUMBERED_BOOK * len(rules)
+    return [_traits(pack, entry, numbered) for entry in pack.entries.values()]
+
+
+def _traits(pack: Pack, entry: Entry, numbered_book: bool) -> list[float]:
+    line = [*pack.breadcrumbs(entry), entry]
+    titles = [each.title for each in line if each.titled]
+    rule = entry.kind == "rule"
+    return [
+        entry.kind == "glossary",
+        bool(pack.children(entry.id)),
+        rule and numbered_book and not any(each.numbers for each in line[-2:]),
+        rule and not entry.numbers and any(map(_APPARATUS.search, titles)),
+        log1p(len(entry.cited_by)),
+        entry.parent is not None and pack.children(entry.parent)[0] is entry,
+        not entry.text,
+        rule and any(map(_VARIANT.search, titles)),
+        log1p(len(entry.text) / 500),
+    ]
