@@ -1,6 +1,5 @@
 """What a stack can still do, given the markers, unit types and events on it."""
 
-import re
 from collections.abc import Mapping
 
 from pydantic import Field, field_validator
@@ -8,8 +7,7 @@ from typing_extensions import TypedDict
 
 from refapp.engine.calculation import Line
 from refapp.engine.spec import Texts, Written
-
-_SHIFT = re.compile(r"([0-9]{1,2}) ?([LR])", re.IGNORECASE)
+from refapp.engine.values import read_shift, show_shift
 
 
 class ShiftSpec(Written):
@@ -21,14 +19,14 @@ class ShiftSpec(Written):
     @field_validator("shift")
     @classmethod
     def _has_a_direction(cls, shift: str) -> str:
-        if not _SHIFT.fullmatch(shift):
+        if not (columns := read_shift(shift)):
             raise ValueError("Write the columns and their direction, such as 2R or 1L")
-        return shift.upper().replace(" ", "")
+        return show_shift(columns)
 
     @property
     def columns(self) -> int:
         """Right is positive."""
-        return int(self.shift[:-1]) * (1 if self.shift.endswith("R") else -1)
+        return read_shift(self.shift) or 0
 
 
 class EffectsSpec(Written):

@@ -80,7 +80,6 @@ class Subject(NamedTuple):
 
     title: str
     when: When
-    is_event: bool
 
 
 class Turns:
@@ -195,15 +194,14 @@ class Turns:
     def _ways(self) -> dict[str, list[list[Condition]]]:
         """When each entry applies: by its own `when`, else wherever the sequence brings it in.
 
-        In a pack whose entries say for themselves when they apply, a note's `see` is only a citation,
-        unless it is an event.
+        In a pack whose entries say for themselves when they apply, a note's `see` is only a citation.
         """
         explicit = any(each.when for each in self.subjects.values())
         ways: dict[str, list[list[Condition]]] = {}
         for phase, needs, note_needs in self._sequence:
             ways.setdefault(phase.entry, []).append(needs)
             for note, own in zip(phase.notes, note_needs, strict=True):
-                if note.see and (self.subjects[note.see].is_event or not explicit):
+                if note.see and not explicit:
                     ways.setdefault(note.see, []).append(needs + own)
         return ways | {id: [self._needs(each.when)] for id, each in self.subjects.items() if each.when}
 

@@ -12,7 +12,7 @@ from refapp.packs.documents import Node
 from refapp.packs.facts import calculator_facts, detail_facts, sentences
 from refapp.packs.layers import Layer, made_section
 from refapp.packs.links import Linker
-from refapp.packs.model import Entry, Mention, Pack, Problem
+from refapp.packs.model import Change, Entry, Mention, Pack, Problem
 from refapp.packs.numbers import slug
 from refapp.packs.plain import opening_words
 from refapp.packs.sections import Section
@@ -70,7 +70,7 @@ class _Assembly:
             | _inverted((id, (m.number for m in each.mentions if m.number)) for id, each in entries.items()),
             overlays=self.layer.overlays,
             calculator_entries=self.homes,
-            calculator_changes={id: sheet.changes for id, sheet in self.sheets.items() if sheet.changes},
+            calculator_changes={id: changes for id in calculators if (changes := self.changes_behind(id))},
         )
 
     def add_chart_entries(self) -> None:
@@ -126,7 +126,7 @@ class _Assembly:
             return None
         ids = [id for path, id in _sequence_ids(self.layer) if self.exists(id, node, path)]
         subjects = {
-            each.id: Subject(_title(each), each.details.when, each.details.kind == "event")
+            each.id: Subject(_title(each), each.details.when)
             for each in [*(self.sections[id] for id in ids), *conditional]
         }
         trackers = {name: spec for name, spec in manifest.trackers.items() if self.is_sound_tracker(name)}
@@ -174,10 +174,19 @@ class _Assembly:
             for id, section in self.sections.items()
             if (effects := section.details.effects) and effects.shifts
         }
-        calculators = Calculators({id: each.spec for id, each in self.sheets.items() if each.spec}, markers)
+        specs = {id: sheet.spec for id, sheet in self.sheets.items() if sheet.spec}
+        calculators = Calculators(specs, markers, specs)
         for id in calculators:
             self.check_calculator(id, calculators)
         return calculators
+
+    def changes_behind(self, id: str) -> tuple[Change, ...]:
+        """What overlays did to a calculator, and to those that it uses."""
+        ids = [id]
+        for each in ids:
+            used = {str(use.value) for use in _named(self.sheets[each].node, "use")}
+            ids += sorted((used & self.sheets.keys()) - set(ids))
+        return tuple(dict.fromkeys(change for each in ids for change in self.sheets[each].changes))
 
     def is_calculator(self, id: str, node: Node, path: KeyPath) -> None:
         if id not in self.sheets:
@@ -189,7 +198,7 @@ class _Assembly:
 
         node, trackers = self.sheets[id].node, self.manifest.trackers
         self.exists(self.homes[id], node, ("entry",))
-        for see in _sees(node):  # from the file, so that they are found even where it cannot be built
+        for see in _named(node, "see"):  # from the file, so that they are found even where it cannot be built
             self.exists(str(see.value), see, ())
         for at, update in enumerate(calculators.specs[id].updates):
             if update.tracker not in trackers:
@@ -235,7 +244,7 @@ class _Assembly:
             procedure=details.procedure,
             applies=applies,
             changes=(*section.changes, *(c for each in calculators for c in self.sheets[each.id].changes)),
-            original=section.original and self.entry(section.original, is_original=True),
+            original=self.entry(section.original, is_original=True) if section.original else None,
         )
 
     def targets(self, mentions: Iterable[Mention]) -> Iterator[str]:
@@ -274,15 +283,16 @@ def _sequence_ids(layer: Layer) -> Iterator[tuple[KeyPath, str]]:
                 yield ("turns", "sequence", at, "notes", index, "see"), note.see
 
 
-def _sees(node: Node) -> Iterator[Node]:
+def _named(node: Node, name: str) -> Iterator[Node]:
+    """Every value of one key in a calculator's file."""
     if isinstance(node.value, list):
         for each in node.value:
-            yield from _sees(each)
+            yield from _named(each, name)
     for key, each in node.keys.items():
-        if key == "see" and isinstance(each.value, str):
+        if key == name and isinstance(each.value, str):
             yield each
-        elif key not in ("examples", "when", "legend", "words", "labels"):
-            yield from _sees(each)
+        elif key not in ("examples", "when", "legend", "words", "labels", "with", "values"):
+            yield from _named(each, name)
 
 
 def _inverted(pairs: Iterable[tuple[str, Iterable[str]]]) -> dict[str, tuple[str, ...]]:

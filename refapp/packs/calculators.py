@@ -1,6 +1,6 @@
 """A pack's calculators: kept as written, and built when first used."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from refapp.engine.effects import EffectsSpec
@@ -14,34 +14,42 @@ if TYPE_CHECKING:
 
 
 class Calculators(Mapping[str, "Calculator"]):
-    """`markers` holds the title and effects of each entry that has a shift to offer."""
+    """`markers` holds the title and effects of each entry that has a shift to offer.
+
+    Only `ids` are listed, but they may use any of `specs`.
+    """
 
     def __init__(
-        self, specs: Mapping[str, CalculatorSpec], markers: Mapping[str, tuple[str, EffectsSpec]]
+        self,
+        specs: Mapping[str, CalculatorSpec],
+        markers: Mapping[str, tuple[str, EffectsSpec]],
+        ids: Iterable[str],
     ) -> None:
         self.specs, self._markers = specs, markers
-        self._built: dict[str, Calculator] = {}
+        self._built: dict[str, Calculator | None] = {id: None for id in ids if id in specs}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Calculators, (self.specs, self._markers)
+        return Calculators, (self.specs, self._markers, list(self))
 
     def __getitem__(self, id: str) -> "Calculator":
-        if id not in self._built:
-            self._built[id] = self._build(id, self.specs[id])
-        return self._built[id]
+        calculator = self._built[id] = self._built[id] or self._build(id, self.specs[id])
+        return calculator
 
     def __contains__(self, id: object) -> bool:
-        return id in self.specs
+        return id in self._built
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self.specs)
+        return iter(self._built)
 
     def __len__(self) -> int:
-        return len(self.specs)
+        return len(self._built)
+
+    def only(self, ids: Iterable[str]) -> "Calculators":
+        return Calculators(self.specs, self._markers, ids)
 
     def _build(self, id: str, spec: CalculatorSpec) -> "Calculator":
+        from refapp.engine.builder import NamedShift
         from refapp.engine.building import build
-        from refapp.engine.modifiers import NamedShift
 
         # A name that several shifts would share is not offered, so none is guessed.
         named: dict[str, list[NamedShift]] = {}

@@ -16,6 +16,7 @@ MANIFEST = "pack.yaml"
 CALCULATORS = "calculators"
 
 _PACKAGE = Path(__file__).parents[1]
+_PACK_FILE = re.compile(r"(?![.~]).+\.(?i:md|ya?ml)(\.txt)?$")
 # Found without parsing, so that an overlay with a broken pack.yaml is still known as one.
 _OVERLAY = re.compile(rb"""(?m)^[^\w\s#]{0,3}overlay ?: *["']?([a-z0-9-]+)""")
 
@@ -58,25 +59,24 @@ def index_folder() -> Path:
     return platformdirs.user_cache_path("refapp", appauthor=False) / "index"
 
 
-def _visible(folder: Path) -> list[Path]:
-    """Editors' and importers' working files start with a dot or ~$."""
-    return sorted(path for path in folder.iterdir() if not path.name.startswith((".", "~$")))
+def _subfolders(folder: Path) -> list[Path]:
+    """The folders in a folder, but for the hidden ones in which editors and importers work."""
+    return sorted(folder / each.name for each in os.scandir(folder) if each.is_dir() and each.name[0] != ".")
 
 
 def pack_paths(root: Path, with_manifest: bool = False) -> list[Path]:
     """The packs in a folder, or the folder itself if it is one."""
     if os.path.lexists(root / MANIFEST):
         return [root]
-    folders = [path for path in _visible(root) if path.is_dir()]
     signs = [MANIFEST] if with_manifest else ["pack.y*ml*", "*.md", f"{CALCULATORS}/*.y*ml"]
-    return [path for path in folders if any(any(path.glob(sign)) for sign in signs)]
+    return [path for path in _subfolders(root) if any(any(path.glob(sign)) for sign in signs)]
 
 
 def read_folder(path: Path) -> Folder:
     files: dict[str, bytes] = {}
     faults: list[tuple[Path, str, str]] = []
     try:
-        faults.extend(_read_files(path, files))
+        faults.extend((path / name, cause, fix) for name, cause, fix in _read_files(path, files))
     except OSError as error:
         where = Path(error.filename or path)
         faults.append((where, f"It cannot be read: {error.strerror}.", "Check that you may open it."))
@@ -89,44 +89,43 @@ def read_folder(path: Path) -> Folder:
     return Folder(path, game, bool(named), files, problems)
 
 
-def _read_files(folder: Path, files: dict[str, bytes]) -> Iterator[tuple[Path, str, str]]:
-    """Fills `files`, and yields the file, cause and fix of each that it must leave out."""
+def _read_files(folder: Path, files: dict[str, bytes]) -> Iterator[tuple[str, str, str]]:
+    """Fills `files`, and yields the name, cause and fix of each that it must leave out."""
     inside, size = folder.resolve(), 0
-    for count, path in enumerate(_candidates(folder)):
-        name = path.relative_to(folder).as_posix()
+    for count, (name, file) in enumerate(_candidates(folder)):
         if count >= MAX_FILES or size > MAX_PACK_BYTES:
             limit = f"{MAX_FILES:,} files or {MAX_PACK_BYTES // 10**6} MB"
-            yield folder / MANIFEST, f"The pack has more than {limit}.", "Split it into several games."
+            yield MANIFEST, f"The pack has more than {limit}.", "Split it into several games."
             return
-        if not Path(os.path.realpath(path)).is_relative_to(inside):
-            yield path, "This link leads out of the pack's folder.", "Copy the file into the folder."
+        may_be_link = file.is_symlink() or "/" in name
+        if may_be_link and not Path(os.path.realpath(file)).is_relative_to(inside):
+            yield name, "This link leads out of the pack's folder.", "Copy the file into the folder."
         elif right := _misnamed(name):
-            yield path, "A file of this name is not read.", f"Rename it to {right}."
-        elif not path.is_file():
-            yield path, "This is not an ordinary file.", "Replace it with one, or remove it."
-        elif path.stat().st_size > MAX_FILE_BYTES:
-            yield path, f"The file is larger than {MAX_FILE_BYTES // 10**6} MB.", "Split it."
+            yield name, "A file of this name is not read.", f"Rename it to {right}."
+        elif not file.is_file():
+            yield name, "This is not an ordinary file.", "Replace it with one, or remove it."
+        elif file.stat().st_size > MAX_FILE_BYTES:
+            yield name, f"The file is larger than {MAX_FILE_BYTES // 10**6} MB.", "Split it."
         else:
-            files[name] = path.read_bytes()
+            with open(file, "rb", buffering=0) as opened:  # noqa: PTH123 (a Path for each is slow)
+                files[name] = opened.read()
             size += len(files[name])
 
 
-def _candidates(folder: Path) -> Iterable[Path]:
-    below = _visible(folder / CALCULATORS) if (folder / CALCULATORS).is_dir() else []
-    return (
-        path for path in [*_visible(folder), *below] if re.search(r"(?i)\.(md|ya?ml)(\.txt)?$", path.name)
-    )
+def _candidates(folder: Path) -> Iterator[tuple[str, os.DirEntry[str]]]:
+    for part in ("", f"{CALCULATORS}/"):
+        if (folder / part).is_dir():
+            files = (file for file in os.scandir(folder / part) if _PACK_FILE.match(file.name))
+            yield from sorted((part + file.name, file) for file in files)
 
 
 def _misnamed(name: str) -> str | None:
     """The right name for a file that would otherwise be passed over in silence."""
-    right = re.sub(r"(?i)\.ya?ml$", ".yaml", re.sub(r"(?i)\.txt$", "", name))
-    if right.lower() == MANIFEST:
-        right = MANIFEST
-    elif right.endswith(".yaml") and "/" not in right:
-        right = f"{CALCULATORS}/{right}"
-    elif not right.endswith(".yaml"):
-        right = right.rpartition("/")[2]
+    stem, _, ending = name.rpartition("/")[2].removesuffix(".txt").rpartition(".")
+    if ending.lower() == "md":
+        right = f"{stem}.{ending}"
+    else:
+        right = MANIFEST if stem.lower() == "pack" else f"{CALCULATORS}/{stem}.yaml"
     return right if right != name else None
 
 
@@ -144,7 +143,7 @@ def stack(folders: Iterable[Folder]) -> dict[str, tuple[Folder, ...]]:
 def watched_folders(root: Path, index: Path) -> list[Path]:
     """Every folder in which an edit can change the packs of `root`."""
     try:
-        inner = [path for path in _visible(root) if path != index]
+        inner = [path for path in _subfolders(root) if path != index]
     except OSError:
         return []
     return [root, *inner, *(path / CALCULATORS for path in inner)]

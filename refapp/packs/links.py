@@ -72,7 +72,7 @@ class Linker:
         """The longest title at each word. An ambiguous one has no entry, but still hides those within it."""
         for word in _WORD.finditer(text):
             start = word.start()
-            for length in self.lengths.get(word[0]) or self.lengths.get(word[0].removesuffix("s"), ()):
+            for length in self.lengths.get(word[0]) or self.lengths.get(word[0].removesuffix("s")) or ():
                 title = text[start : start + length]
                 if title in self.titles and (end := _WORD_END.match(text, start + len(title))):
                     yield Mention(start, end.end(), self.titles[title])

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from pathlib import Path
+from typing import NamedTuple, cast
 
 from refapp.engine.errors import Fault
 from refapp.packs.assembly import assemble
 from refapp.packs.cache import digest
-from refapp.packs.folders import Folder
+from refapp.packs.calculators import Calculators
+from refapp.packs.folders import CALCULATORS, MANIFEST, Folder
 from refapp.packs.layers import Layer, read_layer
 from refapp.packs.model import Loaded, Pack, Problem
 from refapp.packs.overlays import lay_over
@@ -22,17 +24,16 @@ def load(folders: Sequence[Folder], key: str) -> Loaded:
         return Loaded(None, _in_order(game, [_orphaned(folder) for folder in folders]))
     problems: list[Problem] = []
     base = _version(None, folders[0], key, problems)
-    if base is None or _blocks(problems):
-        for folder in folders[1:] if base else ():
-            _version(base, folder, key, problems)
+    if base is None:
         return Loaded(None, _in_order(game, problems))
-    latest = base
+    latest, is_sound = base, not _blocks(problems)
     for folder in folders[1:]:
         found: list[Problem] = []
         version = _version(latest, folder, key, found)
         latest = version if version and not _blocks(found) else latest
-        problems += found
-    pack = base.pack if latest is base else replace(latest.pack, original_calculators=base.pack.calculators)
+        problems += _blamed_on(folder, found, problems)
+    originals = cast(Calculators, base.pack.calculators).only(latest.pack.calculator_changes)
+    pack = replace(latest.pack, original_calculators=originals) if is_sound else None
     return Loaded(pack, _in_order(game, problems))
 
 
@@ -55,6 +56,21 @@ def _version(below: _Version | None, folder: Folder, key: str, problems: list[Pr
         cause = f"{FAILED} ({type(error).__name__}: {str(error)[:200]})."
         problems.append(Problem(str(folder.path), 1, cause, "Undo the last edit, and please report this."))
     return None
+
+
+def _blamed_on(overlay: Folder, found: Sequence[Problem], known: Sequence[Problem]) -> list[Problem]:
+    """What an overlay breaks in the game's own files is mended in the overlay, so it is reported there."""
+
+    def moved(problem: Problem) -> Problem:
+        own = f"{CALCULATORS}/{Path(problem.file).name}"
+        file = overlay.path / (own if own in overlay.files else MANIFEST)
+        cause = f"With this overlay, at {problem.file}:{problem.line}: {problem.cause}"
+        return replace(problem, file=str(file), line=1, cause=cause)
+
+    new = set(found) - set(known)
+    return [
+        each if Path(each.file).is_relative_to(overlay.path) else moved(each) for each in found if each in new
+    ]
 
 
 def _blocks(problems: Sequence[Problem]) -> bool:

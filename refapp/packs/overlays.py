@@ -66,11 +66,12 @@ def _lay_sections(
     base: Mapping[str, Section], overlay: Mapping[str, Section], change: Change, problems: list[Problem]
 ) -> dict[str, Section]:
     sections = dict(base)
-    names = _other_names(base)
+    names = _other_names(base) if overlay else {}
     ids: dict[str | None, str] = {}
     for section in overlay.values():
         details = section.details
-        stated = details.replaces or section.id
+        heading = section.id if section.title or details.id else section.numbers[0]
+        stated = details.replaces or heading
         targets = [stated] if stated in base else names.get(stated, [])
         label: Label = details.change or change.label
         if len(targets) == 1:
@@ -150,7 +151,7 @@ def _lay_sheet(
     if keys.keys() & _WHOLE or not keys:
         node, what = new.node, "the whole calculator"
     else:
-        node = _patched(old.node, dict(keys), change, problems)
+        node = _patched(old.node, dict(keys), problems)
         what = ", ".join(key for key in keys if key != "examples")
     spec = validate(CalculatorSpec, node, problems)
     if _without_examples(Sheet(spec, node)).spec == old.spec:
@@ -158,10 +159,7 @@ def _lay_sheet(
     return Sheet(spec, node, (*old.changes, change._replace(what=what)))
 
 
-def _patched(old: Node, keys: dict[str, Node], change: Change, problems: list[Problem]) -> Node:
-    for cell in keys["cells"].items if "cells" in keys else ():
-        if "reads" in cell.keys:
-            cell.keys.setdefault("corrected", replace(cell, value=str(change)))
+def _patched(old: Node, keys: dict[str, Node], problems: list[Problem]) -> Node:
     if "steps" not in old.keys:
         return _merged(old, keys)
     node = _copy(old)

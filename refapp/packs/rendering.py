@@ -15,7 +15,9 @@ from markdown.preprocessors import Preprocessor
 from refapp.packs.model import Entry
 
 MAX_LIST_DEPTH = 12
-MAX_MARKS = 400  # brackets, backticks or emphasis marks in one paragraph; Markdown is quadratic in them
+# Markdown's time grows with a paragraph's marks times its length, and with the blocks times the text.
+MAX_WORK = 20_000_000
+MAX_CELLS = 50_000
 
 # The address of an entry, or else of a rule number's page.
 Href = Callable[[str | None, str | None], str]
@@ -24,9 +26,14 @@ _TAGS = {"p", "br", "hr", "a", "em", "strong", "code", "pre", "blockquote", "ul"
 _TAGS |= {"table", "thead", "tbody", "tr", "th", "td"}
 _ITEM = re.compile(r"( *)([-*+]|\d{1,4}[.)]) +(?=\S)")
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[ :|-]+$")
+_TOO_DEEP = re.compile(rf"(?m)^(?: *+(?:>|[-*+] |\d++\. )){{{MAX_LIST_DEPTH}}}")
 _PIPE = re.compile(r"(?<!\\)\|")
 _NUMBER = "#/"  # no id starts with a slash
 _local = threading.local()
+
+
+class _TooIntricate(Exception):
+    """The text would take too long to format, so it is shown as typed."""
 
 
 def render(entry: Entry, href: Href) -> str:
@@ -39,7 +46,7 @@ def render(entry: Entry, href: Href) -> str:
 
     targets = {entry.id, *entry.links}
     return nh3.clean(
-        _convert(_with_links(entry)),
+        _convert(entry),
         tags=_TAGS,
         attributes={"a": {"href"}, "ol": {"start"}, "*": set()},
         attribute_filter=address,
@@ -59,14 +66,14 @@ def _with_links(entry: Entry) -> str:
     return "".join(parts) + entry.text[at:]
 
 
-def _convert(text: str) -> str:
+def _convert(entry: Entry) -> str:
     if not hasattr(_local, "converter"):  # a converter holds state, so each thread has its own
         _local.converter = _converter()
     try:
-        return str(_local.converter.reset().convert(text))
-    except RecursionError:
+        return str(_local.converter.reset().convert(_with_links(entry)))
+    except (RecursionError, _TooIntricate):
         del _local.converter
-        return f"<pre>{html.escape(text)}</pre>"
+        return f"<pre>{html.escape(entry.text)}</pre>"
 
 
 def _converter() -> markdown.Markdown:
@@ -84,9 +91,11 @@ def _converter() -> markdown.Markdown:
 
 
 class _ImageAsWords(ImageInlineProcessor):
-    def handleMatch(self, m: re.Match[str], data: str) -> tuple[Element | None, int | None, int | None]:
+    def handleMatch(  # type: ignore[override]  # as Markdown's own processors override it
+        self, m: re.Match[str], data: str
+    ) -> tuple[Element | None, int | None, int | None]:
         image, start, end = super().handleMatch(m, data)
-        if image is None:
+        if not isinstance(image, Element):
             return None, None, None
         words = Element("em")
         words.text = image.get("alt")
@@ -99,15 +108,15 @@ class _AsPeopleType(Preprocessor):
     def run(self, lines: list[str]) -> list[str]:
         text = "\n".join(_nested(list(_full_tables(lines))))
         text = re.sub(r"\\([\\<&])", lambda m: m[0] if m[1] == "\\" else html.escape(m[1]), text)
-        return re.sub(r"(?m)(?:.+\n?)+?(?=^ *(?:[-*+|]|\d+\.) |^$|\Z)", _bounded, text).split("\n")
+        if _work(text) > MAX_WORK or _TOO_DEEP.search(text):
+            raise _TooIntricate
+        return text.split("\n")
 
 
-def _bounded(paragraph: re.Match[str]) -> str:
-    text = paragraph[0]
-    for mark in "[`*_":
-        if text.count(mark) > MAX_MARKS:
-            text = text.replace(f"\\{mark}", mark).replace(mark, f"&#{ord(mark)};")
-    return text
+def _work(text: str) -> int:
+    paragraphs = re.split(r"\n(?= *+(?:[-*+|]|\d++\.) |\n)", text)
+    inline = sum(len(each) * sum(map(each.count, "[`*_\\&\n")) for each in paragraphs)
+    return inline + len(text) * len(paragraphs) // 100
 
 
 def _full_tables(lines: list[str]) -> Iterator[str]:
@@ -118,6 +127,8 @@ def _full_tables(lines: list[str]) -> Iterator[str]:
             end = next((end for end in range(at + 2, len(lines)) if "|" not in lines[end]), len(lines))
             rows = [_cells(line) for line in [lines[at], *lines[at + 2 : end]]]
             width = max(map(len, rows))
+            if width * len(rows) > MAX_CELLS:
+                raise _TooIntricate
             rows[:1] = [rows[0] + [" "] * (width - len(rows[0])), ["-"] * width]
             yield from ["", *(f"| {' | '.join(row)} |" for row in rows), ""]
             at = end

@@ -76,7 +76,7 @@ def _headings(lines: list[str], file: str, problems: list[Problem]) -> Iterator[
         elif not fence and (heading := _HEADING.match(line)):
             yield _Heading(at, len(heading[1]), (heading[2] or "").strip())
     if fence:
-        problems.append(Problem(file, opened + 1, "This block is never closed.", f"End it with {fence}."))
+        problems.append(Problem(file, opened + 1, "This block is never closed.", f"End it with {fence[:9]}."))
 
 
 def _first_filled(lines: list[str], start: int, end: int) -> int:

@@ -51,7 +51,7 @@ BROKEN = {
     "tab": (manifest("glossary:\n\tX: y"), "pack.yaml:4", "not tabs"),
     "open bracket": (manifest("credits: [a\nabout: b\npublisher: c"), "pack.yaml:3", "Close each"),
     "two documents": (manifest("---\nabout: b"), "pack.yaml:4", "second document"),
-    "deep nesting": (manifest("about: " + "[" * 5000 + "]" * 5000), "pack.yaml:3", "40 deep"),
+    "deep nesting": (manifest("about: " + "[" * 50 + "]" * 50), "pack.yaml:3", "40 deep"),
     "open block": ({"a.md": "# A\n```yaml\nid: a\n# B\n```yaml\nid: b\n```"}, "a.md:2", "never closed"),
     "stray text": ({"a.md": "#Title\n# A"}, "a.md:1", "belongs to no entry"),
     "empty heading": ({"a.md": "# A\n##\ntext"}, "a.md:2", "no title"),

@@ -66,7 +66,7 @@ def test_contents_breadcrumbs_and_neighbours(pack):
 
 def test_numbers_sort_by_parts():
     numbers = ["2", "19.1", "19.2", "19.10", "100.1", "100.1a", "100.2"]
-    assert sorted(numbers[::-1], key=number_order) == numbers
+    assert sorted(set(numbers), key=number_order) == numbers
 
 
 LINKS = {
@@ -168,3 +168,10 @@ def test_any_text_renders_safely_and_keeps_its_words(parts):
 def test_plain_text():
     text = "**No** _armor_ [bonus](#tank), 2 * 3 \\* `x`\n\n| a | b |\n|---|---|\n| 1 | - |"
     assert plain_text(text) == "No armor bonus, 2 * 3 * x\n\n| a | b |\n| 1 | - |"
+
+
+@pytest.mark.parametrize(
+    "text", ["[<b>" * 5000, "a|b\n-|-\n" + "<b>|" * 300 + "\nc|d" * 300, "> " * 2000 + "<b>"]
+)
+def test_text_too_intricate_to_format_is_still_shown(text):
+    assert html(text).count("&lt;b&gt;") == text.count("<b>")

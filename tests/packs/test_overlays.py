@@ -142,3 +142,16 @@ def test_an_overlay_whose_game_has_gone_says_so(overlay, home):
     shutil.rmtree(home / "packs" / "my-game")
     (problem,) = overlay({}).problems("my-game")
     assert (problem.line, "has gone" in problem.cause) == (2, True)
+
+
+def test_what_an_overlay_breaks_in_the_game_is_reported_in_the_overlay(overlay):
+    library = overlay({"calculators/combat.yaml": "cells: [{row: 2, column: 2-1, reads: XX}]"})
+    (problem,) = library.problems("my-game")
+    assert "a-fix" in problem.file
+    assert "order" in problem.cause
+
+
+def test_a_calculator_that_uses_a_changed_one_is_labelled(write_pack, library):
+    pack = Library([write_pack({"calculators/reserves.yaml": "legend: {0: None.}"}, "verdun")]).game("verdun")
+    assert set(pack.calculator_changes) == {"reserves", "replacement-procedure"}
+    assert set(pack.original_calculators) == set(pack.calculator_changes)

@@ -21,7 +21,7 @@ GAME = {
             - {entry: landing, side: Blue, when: {turn: 1-2, plan: north}}
             - entry: harvest
     """,
-    "a.md": "# Checks\n# Collapse\n```yaml\nkind: event\n```\n# Landing",
+    "a.md": "# Checks\n# Collapse\n# Landing",
     "b.md": "# Harvest\n```yaml\nwhen: {turn: 3}\n```",
 }
 NO_RETREAT = "no-retreat-france"
@@ -41,16 +41,20 @@ def test_an_unknown_condition_is_shown_and_a_known_one_settled(load):
 
 
 def test_special_labels_and_secrets(load):
-    library = load(GAME)
+    library = load({**GAME, "b.md": "# Harvest"})
     turns = [library.turn("my-game", n, {}) for n in (1, 2, 3)]
     assert [(each["label"], each["special"]) for each in turns] == [
         ("May", ["landing"]),
         ("June", ["collapse", "landing"]),
-        ("July", ["collapse", "harvest"]),
+        ("July", ["collapse"]),
     ]
     assert (turns[0]["previous"], turns[2]["next"]) == (None, None)
-    assert library.turn("my-game", 3, {"vp": "0"})["special"] == ["harvest"]
+    assert library.turn("my-game", 3, {"vp": "0"})["special"] == []
     assert library.game("my-game").turns.secret == {"plan"}
+
+
+def test_once_entries_say_when_they_apply_a_note_only_cites(load):
+    assert load(GAME).turn("my-game", 3, {})["special"] == ["harvest"]
 
 
 def test_bad_trackers_and_turns_are_refused(load):
@@ -72,7 +76,7 @@ def test_games_with_no_count_or_no_turns(library):
 
 def test_no_retreat_turns(library):
     checks = {"sudden-death", "secret-plans", "british-stance"}
-    assert checks <= set(library.turn(NO_RETREAT, 7, {})["special"])
+    assert checks == set(library.turn(NO_RETREAT, 7, {})["special"])
     assert not checks & set(library.turn(NO_RETREAT, 8, {})["special"])
     assert "no-deployments" in library.turn(NO_RETREAT, 2, {})["special"]
 
