@@ -1,4 +1,4 @@
-"""The pages. A view is a plain function of the site and the query, so it can be cached and called anywhere."""
+"""The pages. A view is a plain function of the site and the query, so its reply can be kept."""
 
 from typing import TYPE_CHECKING
 

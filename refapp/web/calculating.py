@@ -10,7 +10,7 @@ from refapp.engine.inputs import Input
 from refapp.engine.odds import ODDS_INPUTS, SCALES
 from refapp.engine.values import as_text, read_yes_no, show, signed
 from refapp.packs.model import Pack
-from refapp.web import chances, charts, forms, position, roster
+from refapp.web import chances, charts, forms, position, roster, wording
 from refapp.web.site import Query, Reply, Site, redirect
 from refapp.web.worksheet import THROWN, Worksheet, takes_total
 
@@ -99,11 +99,9 @@ def _pad(sheet: Worksheet, answer: Calculation) -> Pad | None:
 
 def record(answer: Calculation) -> str:
     """A finished calculation in one line, for the log."""
-    throws = [each for each in answer["stages"] if each["kind"] == "throw"]
-    rolled = ", ".join(show(each["total"] if each["totals"] else each["dice"]) for each in throws)
     outcome = ", ".join(answer["results"]) if len(answer["results"]) > 1 else answer["result"]
-    column = f" on {answer['column']}" if answer["column"] and len(throws) == 1 else ""
-    return f"Rolled {rolled}{column}: {outcome}"
+    column = f" on {answer['column']}" if answer["column"] and len(answer["stages"]) == 1 else ""
+    return f"Rolled {wording.rolls(answer)}{column}: {outcome}"
 
 
 def _update(site: Site, pack: Pack, sheet: Worksheet, update: Update) -> dict[str, str]:
@@ -112,7 +110,7 @@ def _update(site: Site, pack: Pack, sheet: Worksheet, update: Update) -> dict[st
         return {}
     name, added = tracker.name, update["add"]
     if added is None:
-        action, words = f"set:{name}:{as_text(update['to'])}", f"Set {tracker.label} to {show(update['to'])}"
+        action, words = f"set:{name}:{as_text(update['to'])}", f"{tracker.label}: {show(update['to'])}"
     else:
         counts = isinstance(added, int) and not tracker.is_list
         action = f"add:{name}:{as_text(added)}"

@@ -1,7 +1,8 @@
 """Chances as percentages and coloured bars."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
+from itertools import cycle
 from typing import TYPE_CHECKING, NamedTuple
 
 from refapp.engine.values import nearest, read_number
@@ -9,7 +10,8 @@ from refapp.engine.values import nearest, read_number
 if TYPE_CHECKING:
     from refapp.engine.calculator import Calculator
 
-TONES = 10
+# The tones of charts.css, in an order that keeps neighbours apart.
+TONES = (3, 6, 9, 1, 8, 4, 0, 7, 2, 5)
 
 
 class Bar(NamedTuple):
@@ -33,22 +35,22 @@ def decimal(mean: str) -> str:
     return f"{float(Fraction(mean)):.2f}".rstrip("0").rstrip(".")
 
 
-def spread_tones(results: Iterable[str]) -> dict[str, str]:
-    """A class for each result, from one end of the scale of colours to the other."""
-    distinct = list(dict.fromkeys(results))
-    last = max(len(distinct) - 1, 1)
-    return {result: f"tone-{round(place * (TONES - 1) / last)}" for place, result in enumerate(distinct)}
+def _graded(results: Sequence[str]) -> dict[str, str]:
+    last = len(results) - 1
+    return {
+        each: f"tone-{round(place * (len(TONES) - 1) / last)}" for place, each in enumerate(results) if last
+    }
 
 
 def tones(calculator: "Calculator", results: Iterable[str] = ()) -> dict[str, str]:
-    """A result has one colour in the chart and in the bars. One outside the pack's order has none."""
+    """A class for each result, the same in the chart and in the bars. Ordered results run from red to blue."""
     if calculator.spec.order:
-        return spread_tones(calculator.spec.order)
-    cells = [cell for chart in calculator.charts for row in chart.cells for cell in row if cell]
-    known = list(dict.fromkeys([*cells, *results]))
+        return _graded(calculator.spec.order)
+    rows = [row if chart.has_columns else row[:1] for chart in calculator.charts for row in chart.cells]
+    known = list(dict.fromkeys([*(cell for row in rows for cell in row if cell), *results]))
     if all(read_number(each) is not None for each in known):
-        known.sort(key=lambda each: read_number(each) or 0)
-    return spread_tones(known)
+        return _graded(sorted(known, key=lambda each: read_number(each) or 0))
+    return {each: f"tone-{tone}" for each, tone in zip(known, cycle(TONES))}
 
 
 def bars(chances: Mapping[str, str], colours: Mapping[str, str]) -> list[Bar]:

@@ -107,6 +107,15 @@ class Field:
         """A yes/no that is never left open."""
         return self.input.type == "yes/no" and self.input.default is not None
 
+    def columns(self, blank: str) -> str:
+        """The class that lays its chips out in even rows. Numbers and long lists just run on."""
+        labels = [self.label_of(choice) for choice in self.input.choices]
+        longest = max((len(word) for label in labels for word in label.split()), default=0)
+        count = len(labels) + bool(blank and not self.input.is_list)
+        if count < 4 or not 3 < longest < 12:
+            return ""
+        return " fours" if count % 4 == 0 and longest < 8 else " pairs" if count == 4 else " threes"
+
     def label_of(self, choice: str) -> str:
         return self.input.spec.labels.get(choice) or choice[:1].upper() + choice[1:].replace("_", " ")
 

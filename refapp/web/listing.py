@@ -65,7 +65,12 @@ def filters(entries: Sequence[Entry], wanted: Mapping[str, str]) -> list[Filter]
         for key, value in _traits(entry):
             counts[key][value] += 1
     return [
-        Filter(key, key.removeprefix(_FIELD), sorted(held, key=number_order), wanted.get(key, ""))
+        Filter(
+            key,
+            key.removeprefix(_FIELD).replace("_", " "),
+            sorted(held, key=number_order),
+            wanted.get(key, ""),
+        )
         for key, held in counts.items()
         if key in wanted or (len(held) <= MOST_FILTER_VALUES and _groups(held, len(entries)))
     ]

@@ -54,6 +54,7 @@ def templates() -> Environment:
         "name": wording.name,
         "initials": wording.initials,
         "outputs": wording.outputs,
+        "rolls": wording.rolls,
         "tally": wording.tally,
         "listed": wording.listed,
         "upper_first": wording.upper_first,
@@ -85,8 +86,8 @@ class Site:
             "games", pack.id, "calculators", table.calculator.id, "columns", query=query
         )
 
-    def has_effects(self, pack: Pack) -> bool:
-        return any(entry.effects for entry in pack.entries.values())
+    def can_combine(self, pack: Pack) -> bool:
+        return sum(1 for entry in pack.entries.values() if entry.effects) > 1
 
     def file_name(self, problem: Problem) -> str:
         """From the pack's folder on: visitors need not learn the host's paths."""

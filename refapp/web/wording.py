@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from textwrap import shorten
 
 from refapp.engine.calculation import Calculation, Plain
-from refapp.engine.values import show
+from refapp.engine.values import show, show_shift
 from refapp.packs.model import Entry
 from refapp.packs.plain import plain_text
 
@@ -50,9 +50,19 @@ def tally(results: Iterable[str]) -> list[tuple[str, int]]:
 
 
 def outputs(answer: Calculation) -> list[tuple[str, Plain]]:
-    """The values that are known. A lone one that is the result over again is left out."""
+    """The values that are known. A lone one that only repeats the result is left out."""
     known = [(name, value) for name, value in answer["values"].items() if value is not None]
-    return [] if len(known) == 1 and show(known[0][1]) == answer["result"] else known
+    lone = known[0][1] if len(known) == 1 else None
+    repeats = answer["result"] in (show(lone), show_shift(lone) if isinstance(lone, int) else "")
+    return [] if lone is not None and repeats else known
+
+
+def rolls(answer: Calculation) -> str:
+    """Each throw's total, or its dice where each one matters."""
+    throws = (each for each in answer["stages"] if each["kind"] == "throw")
+    return ", ".join(
+        show(each["total"]) if each["totals"] else " ".join(map(str, each["dice"])) for each in throws
+    )
 
 
 def factor(entry: Entry) -> str:

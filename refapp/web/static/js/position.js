@@ -131,11 +131,12 @@ on("click", "a[data-update]", (link, event) => {
     if (!ok) return say(one(".error, .fault", page).textContent);
     const name = link.dataset.update;
     const moved = positionOn(page).trackers[name];
-    log({ title: link.textContent, text: `Now ${moved}`, tracker: name, was: trackers[name] });
+    const title = link.lastChild.textContent;
+    log({ title, text: `Now ${moved}`, tracker: name, was: trackers[name] });
     changePosition((position) => (position.trackers[name] = moved));
     movedHere.add(name);
     link.setAttribute("aria-current", "true");
-    say(`Saved: ${link.textContent}`);
+    say(`Saved: ${title}`);
     drawPosition();
   });
 });

@@ -1,5 +1,6 @@
 // Last of all: wake the page, and have the service worker keep this game's offline copy.
 document.documentElement.classList.add("scripted");
+if (matchMedia("(min-width: 860px)").matches) for (const panel of all("#position")) panel.open = true;
 announce("load");
 addEventListener("pageshow", (event) => event.persisted && !sheet.open && found.hidden && announce("load"));
 
