@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from refapp.importers.cards import DOCUMENTS
-from refapp.importers.cards.columns import LOOSE_TEXTS, NAMES, NUMBERS, TEXTS, role_word
+from refapp.importers.cards.columns import NAMES, NUMBERS, role_word
 from refapp.importers.charts import words
 from refapp.importers.draft import ImportRefused
 from refapp.importers.options import Options
@@ -14,8 +14,9 @@ from refapp.importers.sheets.cells import HEADER_WITHIN, Row, filled
 TABLES = (".csv", ".tsv", ".tab", *WORKBOOKS, *OTHER_WORKBOOKS)
 TEXTS_OR_TABLES = ("", ".txt", ".text", ".md", ".markdown")
 LARGEST_PASTED_TABLE = 200_000  # bytes
+MOST_LINES_ROUND_A_TABLE = 15
 
-_RULE_NUMBER = re.compile(r"\[?\d+\.\d*")
+_RULE_START = re.compile(r"\[?\d+\.\d*|#+(?: |$)")
 
 
 def kind_of(path: Path, options: Options) -> str:
@@ -45,7 +46,7 @@ def _has_card_header(rows: list[Row]) -> bool:
         if words.names_dice(line[0].text):
             return False
         roles = {role_word(cell.text) for cell in line}
-        if roles & {*NAMES, ""} or (roles & {*NUMBERS} and roles & {*TEXTS, *LOOSE_TEXTS}):
+        if roles & {*NAMES, *NUMBERS, ""} and not words.is_scale(line):
             return True
     return False
 
@@ -53,14 +54,15 @@ def _has_card_header(rows: list[Row]) -> bool:
 def _kind_of_text(rows: list[Row]) -> str:
     """A table, where most lines have about as many cells and few are sentences or numbered rules."""
     lines = [filled(row) for row in rows]
-    widths = sorted(map(len, lines))
+    widths = sorted(len(line) for line in lines if len(line) > 1) or [0]
     usual = widths[len(widths) // 2]
     even = [line for line in lines if len(line) > 1 and abs(len(line) - usual) <= 1]
-    if len(even) < 3 or len(even) * 2 < len(lines):
+    prose = [line for line in lines if len(line) == 1 or abs(len(line) - usual) > 1]
+    if len(even) < 3 or len(prose) > min(2 * len(even), MOST_LINES_ROUND_A_TABLE):
         return "rules"
     if _has_card_header(rows) and sum(len(line) == usual for line in even) * 10 >= len(lines) * 8:
         return "cards"
     headed = any(words.names_dice(line[0].text) or words.is_scale(line[1:]) for line in lines[:HEADER_WITHIN])
-    numbered = sum(bool(_RULE_NUMBER.fullmatch(line[0].text)) for line in even) * 2 > len(even)
+    numbered = sum(bool(_RULE_START.match(line[0].text)) for line in lines) > 1
     rolled = words.is_scale([line[0] for line in even]) or words.is_scale(even[0][1:])
     return "chart" if headed and rolled and not numbered else "rules"

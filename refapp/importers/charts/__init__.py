@@ -5,17 +5,17 @@ from pathlib import Path
 
 from refapp.engine.dice import read_dice
 from refapp.importers.charts import words
-from refapp.importers.charts.columns import Columns, read_columns
-from refapp.importers.charts.finding import Block, NoChart, find_block
+from refapp.importers.charts.axes import check_rolls, check_scales, with_plain_rolls
+from refapp.importers.charts.columns import SCALES, Columns, read_columns
+from refapp.importers.charts.finding import Block, NoChart, find_block, separate_charts
 from refapp.importers.charts.layout import Layout, lay_out, ranges_of
-from refapp.importers.charts.ordering import check_rolls, in_order, with_plain_rolls
 from refapp.importers.charts.rolls import Listed, Roll, given_roll, read_roll
 from refapp.importers.charts.writing import calculator_file
 from refapp.importers.draft import Draft, ImportRefused
 from refapp.importers.naming import source_id
 from refapp.importers.options import Options
 from refapp.importers.sheets import read_sheets
-from refapp.importers.sheets.cells import Sheet, filled, shorten
+from refapp.importers.sheets.cells import Sheet, filled, refuse_any, shorten, some
 from refapp.packs.folders import CALCULATORS
 
 LONGEST_TITLE = 100
@@ -51,6 +51,7 @@ def import_charts(path: Path, id: str, title: str | None, options: Options) -> D
 
 
 def _chart(sheet: Sheet, id: str, title: str | None, options: Options) -> Draft:
+    _refuse_several(separate_charts(sheet), options)
     block = find_block(sheet)
     layout = with_plain_rolls(lay_out(block, options))
     above = [cell.text for row in block.above for cell in filled(row)]
@@ -58,7 +59,9 @@ def _chart(sheet: Sheet, id: str, title: str | None, options: Options) -> Draft:
     columns = read_columns(
         layout, " ".join(text for text in labels if len(text) <= LONGEST_TITLE), options.columns
     )
-    layout = _with_corner(in_order(layout, columns.kind), block)
+    if columns.kind in SCALES:
+        check_scales(layout, columns.kind)
+    layout = _with_corner(layout, block)
     roll = _roll(layout, labels, options.roll)
     if not title and (title := _printed_title(block)):
         id = source_id(title)
@@ -69,6 +72,20 @@ def _chart(sheet: Sheet, id: str, title: str | None, options: Options) -> Draft:
         found=_found(f'"{title}" ({id})', layout, roll, columns),
         worth_a_look=[*filter(None, doubts), *layout.notes, *block.left_out],
     )
+
+
+def _refuse_several(charts: list[Sheet], options: Options) -> None:
+    """Titles and footnotes between charts could belong to either. Each chart's own faults are named too."""
+    if len(charts) < 2:
+        return
+    starts = some(str(chart.rows[0][0].row) for chart in charts)
+    faults = [f"Charts begin at lines {starts}. Keep one chart to a sheet or a file."]
+    for chart in charts:
+        try:
+            lay_out(find_block(chart), options)
+        except ImportRefused as refusal:
+            faults.append(f"In the chart at line {chart.rows[0][0].row}: {refusal}")
+    refuse_any(faults)
 
 
 def _roll(layout: Layout, labels: list[str], given: str | None) -> Roll:
@@ -106,6 +123,7 @@ def _found(name: str, layout: Layout, roll: Roll, columns: Columns) -> list[str]
     ]
     if layout.rolls_in_cells:
         lines.append("Each row is a result, and its cells are the rolls that give it.")
+        lines.append('A roll that a column does not list gives "-".')
     if layout.turned:
         lines.append("The chart is turned: its columns run down the side.")
     if len(layout.heads) > 1:

@@ -4,12 +4,13 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from refapp.engine.headings import Range, read_range, read_ratio
+from refapp.engine.axis import read_band
+from refapp.engine.headings import read_ratio
 from refapp.importers.charts import words
 from refapp.importers.charts.layout import Layout
 from refapp.importers.draft import ImportRefused
 from refapp.importers.options import COLUMN_KINDS
-from refapp.importers.sheets.cells import Cell, Row, refuse_any
+from refapp.importers.sheets.cells import Cell, Row, filled, refuse_any
 
 SCALES = COLUMN_KINDS[:4]
 
@@ -29,25 +30,21 @@ def read_columns(layout: Layout, labels: str, given: str | None) -> Columns:
     """`labels` are the words that stand above the headings or in the corner."""
     columns = Columns(given, "as --columns says") if given else _told(layout, labels)
     if columns.kind in SCALES:
-        refuse_any(_misfit(cell, columns.kind) for head in layout.heads for cell in head[1:])
+        refuse_any(_misfit(cell, columns.kind) for head in layout.heads for cell in filled(head[1:]))
     for head in layout.heads:
         seen: dict[str, Cell] = {}
         refuse_any(
             f"{cell.quoted} repeats the heading of cell {first.name}. Each column needs its own."
-            for cell in head[1:]
+            for cell in filled(head[1:])
             if (first := seen.setdefault(cell.text.casefold(), cell)) is not cell
         )
     return columns
 
 
-def span_of(cell: Cell, kind: str) -> Range | None:
-    return read_ratio(cell.text) if kind == "odds" else read_range(cell.text)
-
-
 def _misfit(cell: Cell, kind: str) -> str | None:
     if _DAY_NUMBER.fullmatch(cell.text):
         return f"{cell.quoted} is a date's number, as a spreadsheet makes of 1-2. Type it again as text."
-    if span_of(cell, kind) is None:
+    if read_band(cell.text, "odds" if kind == "odds" else "number") is None:
         return (
             f"{cell.quoted} is not a heading for {kind}. Correct it or remove its column; "
             "if the headings are names, add --columns choice."

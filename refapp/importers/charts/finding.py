@@ -49,6 +49,23 @@ def find_block(sheet: Sheet) -> Block:
     )
 
 
+def separate_charts(sheet: Sheet) -> list[Sheet]:
+    """Each run of rows that a word for dice heads. A heading line repeated within a chart starts none."""
+    runs: list[list[Row]] = []
+    is_open = False
+    for row in sheet.rows:
+        first, *others = filled(row)
+        has_rolls = is_open and is_heading(filled(runs[-1][-1])[0])
+        if others and names_dice(first.text) and not (is_open and _texts(row) == _texts(runs[-1][0])):
+            runs.append([row])
+            is_open = True
+        elif is_open and (not has_rolls or (others and (is_heading(first) or names_dice(first.text)))):
+            runs[-1].append(row)
+        else:
+            is_open = False
+    return [Sheet(run) for run in runs if is_scale([filled(row)[0] for row in run[1:]])]
+
+
 def _texts(row: Row) -> list[str]:
     return [cell.text for cell in row]
 

@@ -1,6 +1,7 @@
 """Which way round a chart is, and where its rolls are."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -32,17 +33,31 @@ class Layout:
     @property
     def rolls(self) -> Row:
         if self.rolls_in_cells:
-            return [cell for row in self.body for cell in row[1:] if not words.is_nothing(cell.text)]
+            return [cell for column in self.ranges_by_column for cell in column]
         return [row[0] for row in self.body]
+
+    @property
+    def ranges_by_column(self) -> list[Row]:
+        return _somethings(list(zip(*self.body, strict=True))[1:])
+
+
+def _somethings(lines: Iterable[Iterable[Cell]]) -> list[Row]:
+    return [[cell for cell in line if not words.is_nothing(cell.text)] for line in lines]
+
+
+def not_a_roll(cell: Cell) -> str | None:
+    if not cell.text:
+        return f"Cell {cell.name} is empty, and should hold a roll."
+    if ranges_of([cell]) is None:
+        return f"{cell.quoted} is not a roll such as 3, 2-4 or 7+. Correct it, and keep one chart to a sheet."
+    return None
 
 
 def lay_out(block: Block, options: Options) -> Layout:
     rows, notes = _with_decimal_points([*block.heads, *block.body])
     heads, body = rows[: len(block.heads)], rows[len(block.heads) :]
     corner, top, side = heads[0][0].text, heads[0][1:], [row[0] for row in body]
-    in_cells = _cells_are_rolls(corner, top, body)
-    if not in_cells:
-        body = _without_blanks(heads[0], body, options.blank)
+    in_cells = _cells_are_rolls(corner, body)
     if options.turned is not None:
         turned = options.turned
     elif len(heads) > 1:
@@ -51,6 +66,9 @@ def lay_out(block: Block, options: Options) -> Layout:
         turned = words.are_odds(side) or (words.is_scale(side) and not any(map(words.is_heading, top)))
     else:
         turned = _is_turned(corner, top, side, notes)
+    if not in_cells:
+        refuse_any(map(not_a_roll, top if turned else side))
+        body = _without_blanks(heads[0], body, options.blank)
     if turned:
         if len(heads) > 1:
             raise ImportRefused(
@@ -58,6 +76,10 @@ def lay_out(block: Block, options: Options) -> Layout:
             )
         rows = [list(column) for column in zip(*heads, *body, strict=True)]
         heads, body = rows[:1], rows[1:]
+    if in_cells:
+        refuse_any(
+            f"Cell {row[0].name} is empty, and should name a result." for row in body if not row[0].text
+        )
     return Layout(heads, body, turned, in_cells, notes)
 
 
@@ -89,10 +111,10 @@ def _closed(each: Range) -> Range:
     return Range(None if each.low is None else each.low + 1, None if each.high is None else each.high - 1)
 
 
-def _cells_are_rolls(corner: str, top: Row, body: list[Row]) -> bool:
+def _cells_are_rolls(corner: str, body: list[Row]) -> bool:
     """Losses such as 1-2 look like ranges too, but they neither follow on nor stand beside result names."""
     side = [row[0] for row in body]
-    lines = [[cell for cell in row[1:] if not words.is_nothing(cell.text)] for row in body]
+    lines = _somethings(row[1:] for row in body)
     ranges = ranges_of([cell for line in lines for cell in line])
     if not ranges or all(each.low == each.high for each in ranges):
         return False
@@ -100,9 +122,7 @@ def _cells_are_rolls(corner: str, top: Row, body: list[Row]) -> bool:
         return True
     if _are_whole_dice(side) and (words.names_dice(corner) or not words.are_odds(side)):
         return False
-    columns = [
-        [row[at] for row in body if not words.is_nothing(row[at].text)] for at in range(1, len(top) + 1)
-    ]
+    columns = _somethings(list(zip(*body, strict=True))[1:])
     return any(sum(map(_follow_on, each)) * 2 > len(each) for each in (columns, lines))
 
 

@@ -12,7 +12,7 @@ from refapp.importers.draft import ImportRefused
 
 USUAL = ("d6", "2d6", "d10", "d10 from 0", "d12", "3d6", "d20", "d66", "d100", "d100 from 0")
 # Rows of a d6 chart run about this far for modifiers. Beyond it, larger dice are as likely.
-D6_REACH = 8
+D6_FIRST_ROWS, D6_LAST_ROWS = range(-3, 2), range(6, 9)
 
 _STATED = re.compile(r"(?<![a-z\d])([1-9]?) ?[dw](\d{1,3}\b|%)")
 _TWO_DICE = re.compile(r"\bdr ?\(2\)|\b(?:2|two) dice\b")
@@ -93,8 +93,7 @@ def read_roll(listed: Listed, labels: Sequence[str], whole: bool = True) -> Roll
         others = "d6 with modifiers, or 2d6" if exact == ["d12"] else "d6 with modifiers"
         doubt = f"Such rolls would also fit {others}." if exact[0] in ("d10", "d10 from 0", "d12") else None
         return Roll(exact[0], rolls, doubt)
-    closed = not any(listed.open_ends)
-    if "d6" in worded and 5 <= high <= D6_REACH and (closed or low <= 1):
+    if "d6" in worded and low in D6_FIRST_ROWS and (high in D6_LAST_ROWS or (low, high) == (1, 5)):
         return Roll("d6", rolls, _past("d6", listed))
     if len(worded) == 1 and worded != ["d6"]:
         return Roll(worded[0], rolls, _past(worded[0], listed))

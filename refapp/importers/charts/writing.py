@@ -1,5 +1,6 @@
 """A chart as a calculator's file, with a grid that can be proofread against the print."""
 
+from refapp.engine.dice import READINGS
 from refapp.importers.charts.columns import SCALES
 from refapp.importers.charts.layout import Layout
 from refapp.importers.charts.words import is_nothing
@@ -8,6 +9,8 @@ from refapp.importers.sheets.cells import Row, refuse_any
 from refapp.packs.numbers import slug
 
 WIDEST_ALIGNED = 40
+
+_TAKEN_NAMES = ("yes", "no", "roll", "modifier", "shift", *READINGS)
 
 
 def calculator_file(title: str, layout: Layout, roll: str, kind: str) -> str:
@@ -19,12 +22,14 @@ def calculator_file(title: str, layout: Layout, roll: str, kind: str) -> str:
         lines.append("columns: column")
         inputs["column"] = [cell.text for cell in layout.columns]
     elif kind == "outputs":
-        lines.append(f"outputs: {yaml_value(_value_names(layout.columns))}")
+        labels = _value_labels(layout.columns)
+        lines += [f"outputs: {yaml_value(list(labels))}", "values:"]
+        lines += [f"  {name}: {yaml_value(label)}" for name, label in labels.items() if name != "result"]
     if len(layout.heads) > 1:
-        lines.append("pick: scale")
+        lines.append("scale: scale")
         inputs["scale"] = [head[0].text for head in layout.heads]
     if layout.rolls_in_cells:
-        lines.append("rows: results")
+        lines += ["rows: results", 'otherwise: "-"']
     if layout.turned:
         lines.append("turned: yes")
     lines += ["grid: |", *(f"  {line}" for line in _grid(layout))]
@@ -33,8 +38,13 @@ def calculator_file(title: str, layout: Layout, roll: str, kind: str) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _value_names(columns: Row) -> list[str]:
-    return [slug(cell.text).replace("-", "_") for cell in columns]
+def _value_labels(columns: Row) -> dict[str, str]:
+    labels: dict[str, str] = {}
+    for at, cell in enumerate(columns, 1):
+        name = slug(cell.text).replace("-", "_")
+        usable = name.isidentifier() and name not in (*labels, *_TAKEN_NAMES)
+        labels[name if usable else f"column_{at}"] = cell.text
+    return labels
 
 
 def _grid(layout: Layout) -> list[str]:
