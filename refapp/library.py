@@ -68,6 +68,9 @@ class Library:
                     break
                 after = before if found == before.scan else _Snapshot(found, self.index_folder, before)
                 found = scan(self._roots)
+            for game, finder in list(before.finders.items()):
+                if game and after.slots.get(game) is before.slots[game]:
+                    after.finders[game] = finder
             self._now = after
             return after is not before
 
@@ -75,7 +78,15 @@ class Library:
         """Refreshes after every edit, from a thread of its own. Returns at once, with what stops it."""
         from refapp.packs.watching import watch
 
-        return watch(self._watched_folders, self.refresh)
+        return watch(self._watched_folders, self._catch_up)
+
+    def _catch_up(self) -> None:
+        """Also readies the indexes that were in use, so that the next search need not."""
+        searched = list(self._now.finders)
+        if self.refresh():
+            served = {None, *(pack.id for pack in self.games())}
+            for game in served.intersection(searched):
+                self.finder(game).warm()
 
     def _watched_folders(self) -> list[Path]:
         return [

@@ -111,8 +111,11 @@ class Turns:
         return self.labels[n - 1] if self.labels else f"Turn {n}"
 
     def condition(self, when: When) -> Condition:
-        """Raises Mistake where it names a tracker or a value that is not declared."""
-        return condition(when, self._scope)
+        """Raises Mistake where it names a tracker or a value that is not declared, or no turn of the game."""
+        made, last = condition(when, self._scope), self.count or MAX_TURNS
+        if all(made.settle({"turn": n}) is False for n in range(1, last + 1)):
+            raise Mistake("This holds on no turn of the game.", f"Turns run from 1 to {last}.")
+        return made
 
     def faults(self) -> Iterator[Fault]:
         """The conditions of the sequence that cannot be read, by their path below `turns`."""

@@ -59,12 +59,12 @@ class _Assembly:
             title=manifest.title,
             key=key,
             entries={id: replace(each, cited_by=cited_by.get(id, ())) for id, each in entries.items()},
-            synonyms=(*manifest.synonyms, *glossary),
+            synonyms=tuple(dict.fromkeys([*manifest.synonyms, *glossary])),
             calculators=calculators,
             short_title=manifest.short_title or manifest.title,
             publisher=manifest.publisher,
             about=manifest.about,
-            credits=manifest.credits,
+            credits=tuple(dict.fromkeys(manifest.credits)),
             turns=turns,
             citations=dict.fromkeys(manifest.cites, ())
             | _inverted((id, (m.number for m in each.mentions if m.number)) for id, each in entries.items()),
@@ -122,7 +122,8 @@ class _Assembly:
     def turns(self) -> Turns | None:
         manifest, node = self.manifest, self.layer.node
         conditional = [section for section in self.sections.values() if section.details.when]
-        if not (manifest.turns or manifest.trackers or conditional):
+        # Where pack.yaml could not be read, every tracker would seem undeclared.
+        if not node.keys or not (manifest.turns or manifest.trackers or conditional):
             return None
         ids = [id for path, id in _sequence_ids(self.layer) if self.exists(id, node, path)]
         subjects = {
@@ -168,7 +169,7 @@ class _Assembly:
 
     def calculators(self) -> Calculators:
         for at, id in enumerate(self.manifest.calculators):
-            self.is_calculator(id, self.layer.node, ("calculators", at))
+            self.check_calculator_id(id, self.layer.node, ("calculators", at), blocking=False)
         markers = {
             id: (_title(section), effects)
             for id, section in self.sections.items()
@@ -188,10 +189,10 @@ class _Assembly:
             ids += sorted((used & self.sheets.keys()) - set(ids))
         return tuple(dict.fromkeys(change for each in ids for change in self.sheets[each].changes))
 
-    def is_calculator(self, id: str, node: Node, path: KeyPath) -> None:
+    def check_calculator_id(self, id: str, node: Node, path: KeyPath, blocking: bool = True) -> None:
         if id not in self.sheets:
             fault = Fault(path, f'There is no calculator "{id}".', one_of(id, self.sheets))
-            self.problems.append(node.problem(fault, blocking=False))
+            self.problems.append(node.problem(fault, blocking))
 
     def check_calculator(self, id: str, calculators: Calculators) -> None:
         from refapp.engine.examples import check
@@ -201,7 +202,7 @@ class _Assembly:
         for see in _named(node, "see"):  # from the file, so that they are found even where it cannot be built
             self.exists(str(see.value), see, ())
         for at, update in enumerate(calculators.specs[id].updates):
-            if update.tracker not in trackers:
+            if self.layer.node.keys and update.tracker not in trackers:
                 cause = f'pack.yaml declares no tracker "{update.tracker}".'
                 fix = one_of(update.tracker, trackers) if trackers else 'Declare it under "trackers".'
                 self.problems.append(node.problem(Fault(("updates", at, "tracker"), cause, fix)))
@@ -268,7 +269,7 @@ class _Assembly:
             if step.see:
                 self.exists(step.see, section.node, ("procedure", at, "see"))
             if step.calculator:
-                self.is_calculator(step.calculator, section.node, ("procedure", at, "calculator"))
+                self.check_calculator_id(step.calculator, section.node, ("procedure", at, "calculator"))
 
 
 def _title(section: Section) -> str:

@@ -51,10 +51,12 @@ def cached(
     build: Callable[[], T],
     save: Callable[[T, Path], None] = _pickle,
     load: Callable[[Path], T] = _unpickle,
+    keep: Callable[[T], bool] = lambda value: True,
 ) -> T:
     """What `home/key/` holds; if that is missing or damaged, a new build, saved there where possible.
 
     `home` holds the versions of one thing. `save` fills an empty folder, and `load` reads it.
+    A build that `keep` rejects is not saved.
     """
     folder = home / key
     with suppress(Exception):  # whatever is wrong with the saved copy, building again mends it
@@ -62,9 +64,10 @@ def cached(
             return load(folder)
     shutil.rmtree(folder, ignore_errors=True)
     value = build()
-    with suppress(OSError):  # read-only, full, or another process got there first
-        _publish(folder, lambda draft: save(value, draft))
-        _prune(home)
+    if keep(value):
+        with suppress(OSError):  # read-only, full, or another process got there first
+            _publish(folder, lambda draft: save(value, draft))
+            _prune(home)
     return value
 
 

@@ -150,3 +150,7 @@ class Loaded(NamedTuple):
 
     pack: Pack | None
     problems: tuple[Problem, ...]
+
+    @property
+    def is_sound(self) -> bool:
+        return not any(problem.blocking for problem in self.problems)

@@ -90,7 +90,8 @@ def _section(
     node = None
     if start < end and (fence := _FENCE.match(lines[start])) and fence[2].strip().lower() in ("yaml", "yml"):
         close = next((at for at in range(start + 1, end) if lines[at].startswith(fence[1])), start)
-        node = read_yaml("\n".join([*lines[start + 1 : close], ""]), file, problems, start + 2)
+        block = "\n".join([*lines[start + 1 : close], ""])
+        node = read_yaml(block, file, problems, start + 2) or _only_the_id(block, file, start + 1)
         start = _first_filled(lines, close + 1, end)
     details = (validate(Details, node, problems) if node else None) or Details()
     numbers, title = _split_heading(heading.words)
@@ -107,6 +108,12 @@ def _section(
         node=Node(node.keys if node else {}, file, heading.at + 1),
         text_at=(file, start + 1),
     )
+
+
+def _only_the_id(block: str, file: str, line: int) -> Node:
+    """From details that cannot be read, so that links to the entry are not reported as dead too."""
+    stated = re.search(r"(?m)^id: *([\w.-]+)", block)
+    return Node({"id": Node(stated[1], file, line)} if stated else {}, file, line)
 
 
 def _split_heading(words: str) -> tuple[tuple[str, ...], str]:

@@ -10,7 +10,6 @@ from typing import NamedTuple
 from refapp.packs.cache import cached, code_key, digest
 from refapp.packs.folders import Folder, pack_paths, read_folder, stack
 from refapp.packs.model import Loaded, Pack, Problem
-from refapp.packs.numbers import GAME_ID
 
 
 class Root(NamedTuple):
@@ -29,8 +28,10 @@ class Slot:
         self._lock = threading.Lock()
         self._loaded: Loaded | None = None
         self._last_good: Pack | None = None
-        if earlier and any(problem.blocking for problem in self.loaded.problems):
-            self._last_good = earlier.pack
+        if earlier and not self.loaded.is_sound:
+            # A game that was only ever served without its broken overlay has no better version to keep.
+            had_better = earlier._last_good or earlier.loaded.is_sound or self.loaded.pack is None
+            self._last_good = earlier.pack if had_better else None
 
     @cached_property
     def key(self) -> str:
@@ -48,10 +49,11 @@ class Slot:
         return self._last_good or self.loaded.pack
 
     def _load(self) -> Loaded:
-        game = self.folders[0].game
-        if not GAME_ID.fullmatch(game):
+        if any(folder.problems for folder in self.folders):  # such as a name that is no id
             return self._compile()
-        return cached(self._index / "packs" / game, self.key, self._compile)
+        # A failure may be this machine's and not the pack's, so only what is sound is kept.
+        home = self._index / "packs" / self.folders[0].game
+        return cached(home, self.key, self._compile, keep=lambda loaded: loaded.is_sound)
 
     def _compile(self) -> Loaded:
         from refapp.packs.loading import load

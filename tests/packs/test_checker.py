@@ -66,6 +66,7 @@ BROKEN = {
     "labels and count": (manifest("turns: {count: 3, labels: [a]}"), "pack.yaml:3", "3 labels"),
     "bad tracker": (manifest("trackers:\n  vp: {type: count, min: x}"), "pack.yaml:4", "min"),
     "undeclared tracker": (details("when: {trun: 1}"), "a.md:4", '"turn"'),
+    "no such turn": (details("when: {turn: 9}") | manifest("turns: {count: 8}"), "a.md:4", "1 to 8"),
     "misnamed file": ({"calculators/c.yml": CHART}, "c.yml:1", "calculators/c.yaml"),
     "saved as txt": ({"a.md.txt": "# A"}, "a.md.txt:1", "Rename it to a.md"),
     "ragged row": (chart("", "NE  | DR", "NE"), "c.yaml:7", ""),
@@ -170,3 +171,9 @@ def test_any_slip_gives_a_pack_or_a_problem(name, at, cut, typed):
     loaded = check({**STARTER, name: STARTER[name][:start] + typed + STARTER[name][start + cut :]})
     assert (loaded.pack is None) == any(problem.blocking for problem in loaded.problems)
     assert not [problem for problem in loaded.problems if FAILED in problem.cause]
+
+
+def test_an_unreadable_part_raises_no_false_alarms():
+    rules = "# A\n```yaml\nid: x\nsummary: a: b\n```\n# B\n```yaml\nwhen: {vp: 1}\n```\n[a](#x)"
+    found = check({**manifest("trackers: {vp: count"), "a.md": rules}).problems
+    assert [(Path(each.file).name, each.line) for each in found] == [("a.md", 4), ("pack.yaml", 3)]

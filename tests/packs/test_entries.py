@@ -175,3 +175,8 @@ def test_plain_text():
 )
 def test_text_too_intricate_to_format_is_still_shown(text):
     assert html(text).count("&lt;b&gt;") == text.count("<b>")
+
+
+def test_a_list_left_blank_is_empty(pack):
+    entry = pack({"a.md": "# A\n```yaml\ndoubts:\neffects:\n  cannot:\n```"}).entries["a"]
+    assert entry.doubts == entry.effects.cannot == ()
