@@ -62,7 +62,7 @@ class Columns:
             )
 
     def base(self, side: Side, modifiers: Modifiers, state: State, log: Log) -> tuple[Landing, str]:
-        """The column before shifts, capped if the chart caps first; and the value that picked it, in words."""
+        """The column before shifts, capped if the chart caps first; and what picked it, in words."""
         axis, picker = side.axis, self._picker
         if picker is None:
             rank, what = self._contest(axis, modifiers, state, log)

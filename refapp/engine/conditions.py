@@ -17,12 +17,12 @@ from refapp.engine.values import Number, State, read_number, read_yes_no, show, 
 Test = Callable[[Any, State], bool]
 WhenText = Sequence[Mapping[str, Sequence[str]]]
 
-_SIGNS: dict[str, tuple[Callable[[Any, Any], bool], str]] = {
-    "<=": (operator.le, "at most"),
-    ">=": (operator.ge, "at least"),
-    "<": (operator.lt, "below"),
-    ">": (operator.gt, "above"),
-    "=": (operator.eq, ""),
+_SIGNS: dict[str, tuple[Callable[[Any, Any], bool], str, str]] = {
+    "<=": (operator.le, "at most", "on or before"),
+    ">=": (operator.ge, "at least", "on or after"),
+    "<": (operator.lt, "below", "before"),
+    ">": (operator.gt, "above", "after"),
+    "=": (operator.eq, "", ""),
 }
 _COMPARISON = re.compile(r"(<=|>=|<|>|=)=? ?(.+)")
 
@@ -159,7 +159,7 @@ def _as_number(value: Any) -> Number | None:
 def _numeric(text: str, scope: Scope) -> Test:
     spelt = typed(text)
     if ranges := read_ranges(spelt) if "(" not in spelt else None:
-        return _either((lambda value, state, each=each: each.holds(value)) for each in ranges)  # type: ignore[misc]
+        return _either((lambda value, state, each=each: each.holds(value)) for each in ranges)
     if spelt in ("odd", "even"):
         return lambda value, state: bool(value % 2 == (spelt == "odd"))
     if spelt.startswith("in "):
@@ -206,7 +206,8 @@ def _words(name: Name, text: str, negated: bool, scope: Scope) -> str:
         found = _COMPARISON.fullmatch(typed(part))
         if found:
             other = scope.names.get(found[2])
-            part = f"{_SIGNS[found[1]][1]} {other.label if other else found[2]}".strip()
+            sign = _SIGNS[found[1]][2 if name.kind == "date" else 1]
+            part = f"{sign} {other.label if other else found[2]}".strip()
         parts.append(labels.get(part, part).replace("..", " to "))
     verb = ("includes", "does not include") if name.kind in ("texts", "numbers") else ("is", "is not")
     return f"{name.label} {verb[negated]} {' or '.join(parts)}"

@@ -17,6 +17,9 @@ from refapp.engine.values import ROUNDINGS, Number, State, exact, read_number, s
 LONGEST_FORMULA = 300
 LARGEST_VALUE_BITS = 200
 
+# Comments, strings and the likes of 1e9, which Python would read or warn about.
+_ONLY_PYTHON = re.compile(r"""[#'"\\]|\b\d+\.?[^\W\d]""")
+
 Formula = Callable[[State], Number]
 Template = Callable[[State], str]
 # A part of a formula, and whether it gives a list with a number for each unit.
@@ -56,20 +59,15 @@ def formula(text: str, scope: Scope) -> Formula:
     constant = read_number(text)
     if constant is not None:
         return lambda state: constant
-    advice = "Use names, numbers, + - * / and brackets."
     if len(text) > LONGEST_FORMULA:
         raise Mistake(f"A formula may have {LONGEST_FORMULA} characters.", "Split it into steps.")
     source = typed(text)
     try:
-        tree = (
-            ast.parse(source, mode="eval")
-            if not re.search(r"""[#'"\\]|\d[^\W\d]""", re.sub(r"[^\W\d]\w*", "x", source))
-            else None
-        )
+        if _ONLY_PYTHON.search(source):
+            raise SyntaxError
+        tree = ast.parse(source, mode="eval")
     except (SyntaxError, ValueError):
-        tree = None
-    if tree is None:
-        raise Mistake(f'"{text}" is not a formula.', advice)
+        raise Mistake(f'"{text}" is not a formula.', "Use names, numbers, + - * / and brackets.") from None
     work, listed = _part(tree.body, source, scope)
     if listed:
         return lambda state: exact(sum(work(state)))

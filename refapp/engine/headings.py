@@ -24,21 +24,12 @@ class Range(NamedTuple):
         return (self.low is None or value >= self.low) and (self.high is None or value <= self.high)
 
 
+_LESS = r"(?:or|and|&) (?:less|fewer|lower|below|under|worse)|-"
+_MORE = r"(?:or|and|&) (?:more|higher|above|over|up|better|greater)|\+"
+# How it is written, the end that it gives, and whether that end is strict.
 _OPEN_ENDED = (
-    (
-        re.compile(
-            r"(?:<=|=<|up to|at most) ?(.+)|(.+?) ?(?:(?:or|and|&) (?:less|fewer|lower|below|under|worse)|-)"
-        ),
-        "high",
-        False,
-    ),
-    (
-        re.compile(
-            r"(?:>=|=>|at least) ?(.+)|(.+?) ?(?:(?:or|and|&) (?:more|higher|above|over|up|better|greater)|\+)"
-        ),
-        "low",
-        False,
-    ),
+    (re.compile(rf"(?:<=|=<|up to|at most) ?(.+)|(.+?) ?(?:{_LESS})"), "high", False),
+    (re.compile(rf"(?:>=|=>|at least) ?(.+)|(.+?) ?(?:{_MORE})"), "low", False),
     (re.compile(r"(?:<|under|below|less than) ?(.+)"), "high", True),
     (re.compile(r"(?:>|over|above|more than) ?(.+)"), "low", True),
 )

@@ -72,7 +72,7 @@ class Lookup:
             else None
         )
         reader = TableReader(
-            builder, path, spec, self.see, self.columns and self.columns.key, row, self._scale
+            builder, path, spec, self.see, self.columns.key if self.columns else None, row, self._scale
         )
         for index, note in enumerate(spec.cells):
             if note.grid not in (spec.grids or [None]):

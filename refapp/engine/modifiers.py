@@ -20,7 +20,7 @@ TARGETS = ("die", "shift", "attack", "defense", "value", "step")
 Apply = Callable[[Number, State, Log], Number]
 
 _TAKES: dict[str, Callable[[Number], Number]] = {
-    "largest": abs,
+    "largest": lambda n: max(n, -n),
     "highest": lambda n: n,
     "lowest": lambda n: -n,
 }

@@ -12,7 +12,7 @@ class Written(BaseModel):
 
 
 def _listed(value: Any) -> Any:
-    return value if isinstance(value, list | tuple) else [value]
+    return value if isinstance(value, list | tuple) else [] if value == "" else [value]
 
 
 Texts = Annotated[tuple[str, ...], BeforeValidator(_listed, json_schema_input_type=str | list[str])]
@@ -119,7 +119,7 @@ class CellSpec(Written):
 
 
 class StepSpec(Written):
-    """One step. Its kind is told by its keys: grid, roll, set, result, choose, use, repeat, refuse or note."""
+    """One step. Its keys tell its kind: grid, roll, set, result, choose, use, repeat, refuse or note."""
 
     name: str | None = Field(None, description="What the working calls this step.")
     when: When = ()

@@ -19,7 +19,7 @@ LONGEST_TEXT = 500
 def _teller(
     builder: Builder, path: KeyPath, spec: StepSpec, name: str, key: str
 ) -> Callable[[State, Log], None]:
-    """The line of working for a value. A name with {names} in it is the whole line, and an empty one is none."""
+    """A value's line of working. A name with {names} in it is the whole line; an empty one is none."""
     see = builder.cite(path, spec.see)
     if spec.name == "":
         return lambda state, log: None

@@ -159,11 +159,8 @@ class Throw:
         count, totals = stage["count"], stage["totals"]
         total = cup.take_total() if totals and count else None
         if total is not None and total not in totals:
-            raise BadInput(
-                {
-                    "totals": f"{stage['roll']} cannot make {str(total)[:20]}: it gives {totals[0]} to {totals[-1]}."
-                }
-            )
+            allowed = f"{stage['roll']} gives {totals[0]} to {totals[-1]}"
+            raise BadInput({"totals": f"{str(total)[:20]} cannot be rolled: {allowed}."})
         if total is not None and count > 1:
             stage["total"] = total
             return (total,)

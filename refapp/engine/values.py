@@ -1,6 +1,7 @@
 """Exact numbers, and how values are shown. No float ever decides a result."""
 
 import re
+from collections.abc import Callable
 from datetime import date
 from fractions import Fraction
 from functools import lru_cache
@@ -64,7 +65,7 @@ def nearest(number: Number) -> int:
     return floor(number + Fraction(1, 2))
 
 
-ROUNDINGS = {"down": floor, "up": ceil, "nearest": nearest}
+ROUNDINGS: dict[str, Callable[[Number], int]] = {"down": floor, "up": ceil, "nearest": nearest}
 
 
 def show(value: object) -> str:
