@@ -8,6 +8,8 @@ def decode(data: bytes, encoding: str | None = None) -> str:
     """
     if encoding:
         return data.decode(encoding).removeprefix("\ufeff")
+    if data in (b"", b"\xef\xbb\xbf", b"\xff\xfe"):  # an empty file, which the call below takes for a failure
+        return ""
     # Statistical detectors misread short files and charts, even valid UTF-8; this call keeps to the order.
     from bs4.dammit import UnicodeDammit
 

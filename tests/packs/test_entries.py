@@ -180,3 +180,9 @@ def test_text_too_intricate_to_format_is_still_shown(text):
 def test_a_list_left_blank_is_empty(pack):
     entry = pack({"a.md": "# A\n```yaml\ndoubts:\neffects:\n  cannot:\n```"}).entries["a"]
     assert entry.doubts == entry.effects.cannot == ()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_an_empty_file_holds_nothing(pack, caplog, encoding):
+    assert pack({"a.md": "".encode(encoding)}).entries == {}
+    assert not caplog.records
