@@ -81,7 +81,7 @@ def test_a_failed_example_says_what_came_instead(make):
     [
         "[{roll: 100d1000}]",
         "[{roll: d1000, as: a}, {roll: d1000, as: b}, {result: '{a} {b}'}]",
-        "[{set: x, to: 0}, {repeat: 100, steps: [{repeat: 100, steps: [{repeat: 100, steps: [{set: x, to: 1}]}]}]}]",
+        "[{repeat: 100, steps: [{repeat: 100, steps: [{repeat: 100, steps: [{set: x, to: 1}]}]}]}]",
         "[{set: x, to: 9}, {repeat: 100, steps: [{set: x, to: x * x}]}]",
         "[{set: x, text: ab}, {repeat: 100, steps: [{set: x, text: '{x}{x}'}]}]",
     ],

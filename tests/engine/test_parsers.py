@@ -88,7 +88,7 @@ def test_any_dice_read_back(count, sides, from_zero):
 
 @given(
     st.lists(
-        st.lists(st.text("AD12-/ ", min_size=1).map(str.strip).filter(str.isalnum), min_size=3, max_size=3),
+        st.lists(st.sampled_from(["AR", "-", "1/DR", "2B, R", "≤6"]), min_size=3, max_size=3),
         min_size=2,
         max_size=4,
     ),
