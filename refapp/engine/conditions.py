@@ -199,7 +199,7 @@ def _date_test(text: str) -> Test:
 
 def _words(name: Name, text: str, negated: bool, scope: Scope) -> str:
     if name.kind == "yes/no":
-        return name.label if read_yes_no(text) != negated else f"{name.label}: no"
+        return name.label if read_yes_no(text) != negated else f'not "{name.label}"'
     labels = name.input.spec.labels if name.input else {}
     parts = []
     for part in text.split(" or "):

@@ -233,7 +233,7 @@ def _build(
         if spec.effect not in shifts:
             raise Mistake(f'No entry has a shift "{spec.effect}".', one_of(spec.effect, shifts))
         effect = shifts[spec.effect]
-        written["shift" if "shift" in targets else "value"] = str(effect.shift)
+        written["shift" if "shift" in targets else "value"] = show_shift(effect.shift)
         name, see = name or effect.name, effect.entry
     see, doubt = builder.cite(path, spec.see) if spec.see else see, builder.doubt(spec.doubt)
     if bool(written) == bool(spec.modifiers) or (depth and spec.becomes):
@@ -253,7 +253,9 @@ def _build(
             raise Mistake("There is no order to step the result along.", 'List the results under "order".')
         sign, amount = _read_amount(builder, (*path, target), target, text)
         label = name or (builder.scope.names[text].label if text in builder.scope.names else "Modifier")
-        built[target] = _Modifier(label, target, when, see, doubt, sign, amount, each, spec.round)
+        # A value that is written as 1R is told as one.
+        told_as = "shift" if target == "value" and read_shift(text) is not None else target
+        built[target] = _Modifier(label, told_as, when, see, doubt, sign, amount, each, spec.round)
     return built
 
 
