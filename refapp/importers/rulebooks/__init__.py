@@ -6,8 +6,10 @@ from pathlib import Path
 
 from refapp.importers.draft import MEGABYTE, Draft, ImportRefused, check_size, read_text
 from refapp.importers.rulebooks import report
-from refapp.importers.rulebooks.outline import Section, outline, split_overlong
+from refapp.importers.rulebooks.dividing import split_overlong
+from refapp.importers.rulebooks.outline import outline
 from refapp.importers.rulebooks.paragraphs import Paragraph
+from refapp.importers.rulebooks.sections import Section
 from refapp.importers.rulebooks.terms import abbreviations, split_glossary
 from refapp.importers.rulebooks.writing import pack_files
 from refapp.packs.numbers import slug

@@ -1,59 +1,24 @@
-"""Which of the paragraphs that start with a number are rules.
-
-Each gets a score from its type and the words around it. The rules are then the best-scoring chain through the
-book, in which a number earns by following the one before and pays for going back.
-"""
+"""Which of the paragraphs that start with a number are rules, judged by their type and the words around."""
 
 import re
-from collections import Counter, defaultdict
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import replace
 from itertools import pairwise
 
-from refapp.importers.rulebooks.mending import LEADER
-from refapp.importers.rulebooks.numbers import Opening, Parts, contains, opening, parts, readings, skipped
-from refapp.importers.rulebooks.paragraphs import (
-    BOLD_LINE,
-    Paragraph,
-    could_be_title,
-    ends_sentence,
-    is_title_case,
-)
+from refapp.importers.rulebooks.candidates import Candidate, best_chain
+from refapp.importers.rulebooks.chapters import find_chapters
+from refapp.importers.rulebooks.contents import PAGE_AT_END, listed
+from refapp.importers.rulebooks.numbers import DOTTED, Opening, opening, parts, readings, skipped
+from refapp.importers.rulebooks.paragraphs import Paragraph, ends_sentence, is_title_case
 
-LOOK_BACK = 25  # candidates tried as the one before; any earlier one can still be left by a restart
-NEXT, NEAR, LATER, REPEAT, RESTART = 2.0, 0.5, -1.0, -1.5, -4.0
 MIN_RULES = 3
-MIN_PLAIN_SEQUENCE = 20  # plain "1.", "2." paragraphs are a list unless they count further than this
 
+_BURIED = re.compile(rf"(?<=[.!?)”\"] )\[?({DOTTED})\]?\.? (?=[A-Z])")
+_GOES_ON = re.compile(r"(?![b-z] [A-Z])[a-z]|[,;)\]%&=]")  # a lone letter may be a symbol font's change mark
 _CITING = re.compile(
     r"(?:\b(?:see|also|rules?|sections?|cases?|per|in|under|of|and|or|to|by|with|cf\.|e\.g\.|i\.e\.)|[(\[,&§])$",
     re.IGNORECASE,
 )
-PAGE_AT_END = re.compile(rf"(?:{LEADER}|\.\.\. ?|… ?)\d{{1,3}}$")
-
-
-@dataclass(slots=True)
-class Candidate:
-    index: int
-    paragraph: Paragraph
-    opening: Opening
-    score: float = 0
-
-    @property
-    def number(self) -> str:
-        return self.opening.number
-
-    @property
-    def rest(self) -> str:
-        return self.paragraph.text[self.opening.end :]
-
-    @property
-    def marked(self) -> bool:
-        """Set off by its type or by square brackets."""
-        return bool(self.paragraph.prominence or self.paragraph.lead or self.opening.style == "[N")
-
-    @property
-    def look(self) -> tuple[str, float, bool]:
-        return self.opening.style, round(self.paragraph.prominence, 1), bool(self.paragraph.lead)
 
 
 def find_rules(paragraphs: list[Paragraph]) -> dict[int, Opening]:
@@ -65,26 +30,61 @@ def find_rules(paragraphs: list[Paragraph]) -> dict[int, Opening]:
         and (found := opening(paragraph.text))
         and not PAGE_AT_END.search(paragraph.text)
     ]
-    candidates = _without_contents(candidates)
     for candidate in candidates:
         candidate.score = _evidence(candidate, paragraphs[candidate.index - 1] if candidate.index else None)
-    dotted = [candidate for candidate in candidates if candidate.opening.dotted]
-    whole = [candidate for candidate in candidates if not candidate.opening.dotted]
-    _weigh_against_house_style(dotted)
-    rules = _best_chain(dotted)
+    contents = listed(candidates)
+    dotted = _of_one_scheme([candidate for candidate in candidates if candidate.opening.dotted])
+    in_body = [candidate for candidate in dotted if candidate.index not in contents]
+    _weigh_against_house_style(in_body)
+    rules = best_chain(in_body)
     if len(rules) < MIN_RULES:
-        rules = [rule for rule in rules if rule.marked or len(rules) == len(dotted) > 1]
-    rules = sorted(rules + _misplaced(dotted, rules), key=lambda rule: rule.index)
-    chapters = _chapters(whole, rules, len(paragraphs))
-    return {rule.index: rule.opening for rule in sorted(rules + chapters, key=lambda rule: rule.index)}
+        rules = [rule for rule in rules if rule.marked or len(rules) == len(in_body) > 1]
+    if rules:
+        others = [each for each in dotted if each.index not in contents or each.index > rules[0].index]
+        rules = sorted(rules + _misplaced(others, rules), key=lambda rule: rule.index)
+    whole = [each for each in candidates if not each.opening.dotted and each.index not in contents]
+    rules += find_chapters(whole, rules, len(paragraphs))
+    return {rule.index: rule.opening for rule in sorted(rules, key=lambda rule: rule.index)}
+
+
+def with_buried_rules(paragraphs: list[Paragraph], rules: dict[int, Opening]) -> list[Paragraph]:
+    """Breaks a paragraph where a sentence in it starts with just the number that the book skips there."""
+    held = {rule.number for rule in rules.values()}
+    pieces: dict[int, list[Paragraph]] = {}
+    for (start, before), (end, after) in pairwise(rules.items()):
+        last = before.number
+        for index in range(start, end) if skipped(last, after.number) else ():
+            paragraph = paragraphs[index]
+            cuts = []
+            for match in _BURIED.finditer(paragraph.text):
+                if (
+                    match[1] not in held
+                    and skipped(last, match[1]) == 0
+                    and skipped(match[1], after.number) is not None
+                ):
+                    cuts.append(match.start())
+                    last = match[1]
+            if cuts:
+                first, *others = (paragraph.text[a:b].strip() for a, b in pairwise([0, *cuts, None]))
+                pieces[index] = [
+                    replace(paragraph, text=first),
+                    *(Paragraph(text, page=paragraph.page) for text in others),
+                ]
+    return [piece for index, paragraph in enumerate(paragraphs) for piece in pieces.get(index, [paragraph])]
+
+
+def _of_one_scheme(candidates: list[Candidate]) -> list[Candidate]:
+    """E.1 and E.2 are steps of a list, unless the book numbers most of its rules like that."""
+    others = [
+        candidate for candidate in candidates if not re.fullmatch(r"[A-Z]\.\d+[a-z]?", candidate.number)
+    ]
+    return others if 2 * len(others) > len(candidates) else candidates
 
 
 def _evidence(candidate: Candidate, before: Paragraph | None) -> float:
     paragraph, rest = candidate.paragraph, candidate.rest
     score = 4.0 if paragraph.prominence else 3.0 if candidate.marked else 1.0
-    if (rest[:1].islower() and not re.match("[b-z] [A-Z]", rest)) or rest.startswith(
-        (",", ";", ")", "]", "%", "&", "=")
-    ):
+    if _GOES_ON.match(rest):
         score -= 4
     if not paragraph.prominence and rest and not re.search(r"[^\W\d_]{2}", rest):
         score -= 4
@@ -105,53 +105,8 @@ def _evidence(candidate: Candidate, before: Paragraph | None) -> float:
     return score
 
 
-def _without_contents(candidates: list[Candidate]) -> list[Candidate]:
-    """Drops lists of contents or changes: rising numbers with no text between, most of them used elsewhere."""
-    runs: list[list[Candidate]] = []
-    for candidate in candidates:
-        last = runs[-1][-1] if runs else None
-        if last and candidate.index - last.index <= 2 and _lists_on(last, candidate):
-            runs[-1].append(candidate)
-        else:
-            runs.append([candidate])
-    # A list that a column or page break cuts in two is still a list, so each piece is judged alone.
-    places = defaultdict(list)
-    for candidate in candidates:
-        places[_name(candidate)].append(candidate)
-    kept = []
-    for run in runs:
-        echoed = sum(any(_outranks(other, line, run) for other in places[_name(line)][-5:]) for line in run)
-        if len(run) < MIN_RULES or echoed < 0.6 * len(run):
-            kept += run
-        else:
-            kept += [
-                line for line in run[-1:] if places[_name(line)][-1] is line and len(places[_name(line)]) > 1
-            ]
-    return kept
-
-
-def _name(candidate: Candidate) -> tuple[Parts, str]:
-    return parts(candidate.number), "".join(re.findall(r"[^\W\d]", candidate.rest[:30].lower()))[:5]
-
-
-def _lists_on(last: Candidate, candidate: Candidate) -> bool:
-    between_is_short = candidate.index - last.index == 1 or not last.paragraph.prominence
-    return (
-        len(last.rest) < 100
-        and len(candidate.rest) < 100
-        and between_is_short
-        and skipped(last.number, candidate.number) is not None
-    )
-
-
-def _outranks(other: Candidate, line: Candidate, run: list[Candidate]) -> bool:
-    if other.index > run[-1].index:
-        return other.paragraph.prominence >= line.paragraph.prominence or other.marked
-    return other.index < run[0].index and other.marked and not line.marked
-
-
 def _weigh_against_house_style(candidates: list[Candidate]) -> None:
-    """A book prints its rules of one level alike, and a number that stands out elsewhere is only cited here."""
+    """Rules of one level are printed alike, and a number that stands out elsewhere is only cited here."""
 
     def level(candidate: Candidate) -> tuple[int, int]:
         return len(parts(candidate.number)), len(candidate.number.rpartition(".")[2])
@@ -174,42 +129,8 @@ def _weigh_against_house_style(candidates: list[Candidate]) -> None:
             candidate.score -= 1.5
 
 
-def _step(before: str, after: str) -> float:
-    if before == after:
-        return REPEAT
-    gap = skipped(before, after)
-    if gap is None:
-        return RESTART
-    return NEXT if gap == 0 else NEAR if gap <= 2 else LATER
-
-
-def _best_chain(candidates: list[Candidate]) -> list[Candidate]:
-    # Each number earns NEXT once, so below -NEXT it can pay only by closing a gap.
-    candidates = [candidate for candidate in candidates if candidate.score > -2 * NEXT + NEAR]
-    totals: list[float] = []
-    links: list[int | None] = []
-    best: int | None = None
-    for here, candidate in enumerate(candidates):
-        total, link = 0.0, None
-        if best is not None:
-            for earlier in (*range(here - 1, max(here - LOOK_BACK, 0) - 1, -1), best):
-                if totals[earlier] + NEXT > total:
-                    reached = totals[earlier] + _step(candidates[earlier].number, candidate.number)
-                    if reached > total:
-                        total, link = reached, earlier
-        totals.append(total + candidate.score)
-        links.append(link)
-        if totals[here] > (0 if best is None else totals[best]):
-            best = here
-    chain = []
-    while best is not None:
-        chain.append(candidates[best])
-        best = links[best]
-    return chain[::-1]
-
-
 def _misplaced(candidates: list[Candidate], rules: list[Candidate]) -> list[Candidate]:
-    """Rules out of their place, as in a box or a column read too soon: each is a number that the chain lacks."""
+    """Rules out of their place, as in a box: each has a number that the chain lacks."""
     held = {reading for rule in rules for reading in readings(rule.number)}
     numbers = {rule.number for rule in rules}
     found = []
@@ -225,75 +146,3 @@ def _misplaced(candidates: list[Candidate], rules: list[Candidate]) -> list[Cand
             numbers.add(candidate.number)
             held.update(readings(candidate.number))
     return found
-
-
-def _chapters(whole: list[Candidate], rules: list[Candidate], end: int) -> list[Candidate]:
-    """Whole numbers look like any list's, so they count only above their own rules or in those chapters' type."""
-    titled = [
-        candidate
-        for candidate in whole
-        if candidate.score > -1 and could_be_title(candidate.paragraph.lead or candidate.rest or "-")
-    ]
-    if not rules:
-        return _only_whole_numbers(whole, titled)
-    at = {candidate.index: candidate for candidate in titled}
-    heads: list[Candidate] = []
-    held = {parts(rule.number) for rule in rules}
-    for before, rule in pairwise([None, *rules]):
-        found = _heads_above(rule, before, at, held)
-        heads += [
-            head for head in found if head.marked or head.number not in {other.number for other in heads}
-        ]
-    held |= {parts(head.number) for head in heads}
-    looks = {head.look for head in heads if head.paragraph.prominence}
-    looks |= {("N.", *rule.look[1:]) for rule in rules if len(parts(rule.number)) == 2 and rule.look[1]}
-    known = sorted(rules + heads, key=lambda rule: rule.index)
-    for before, after in pairwise([None, *known, None]):
-        last = before.number if before else "0"
-        for index in range(before.index + 1 if before else 0, after.index if after else end):
-            if (candidate := at.get(index)) and (gap := skipped(last, candidate.number)) is not None:
-                onward = skipped(candidate.number, after.number) if after else 1
-                closes_gap = gap == onward == 0 and candidate.opening.style in {
-                    head.look[0] for head in heads[:9]
-                }
-                if (
-                    onward is not None
-                    and parts(candidate.number) not in held
-                    and (closes_gap or (gap < 3 and candidate.look in looks))
-                ):
-                    heads.append(candidate)
-                    last = candidate.number
-    return heads
-
-
-def _heads_above(
-    rule: Candidate, before: Candidate | None, at: dict[int, Candidate], held: set[Parts]
-) -> list[Candidate]:
-    heads: list[Candidate] = []
-    start, inner = before.index + 1 if before else 0, rule
-    while fitting := [
-        at[index]
-        for index in range(start, inner.index)
-        if index in at
-        and contains(at[index].number, inner.number)
-        and parts(at[index].number) not in held
-        and not (before and contains(at[index].number, before.number))
-    ]:
-        inner = max(fitting, key=lambda head: (len(head.number), *head.look[1:], head.index))
-        heads.append(inner)
-    return heads
-
-
-def _only_whole_numbers(whole: list[Candidate], titled: list[Candidate]) -> list[Candidate]:
-    """The most prominent type in which numbers count up through the book."""
-    by_look = defaultdict(list)
-    for candidate in titled:
-        if candidate.paragraph.prominence >= BOLD_LINE or candidate.opening.style[0].islower():
-            by_look[candidate.look].append(candidate)
-    for look in sorted(by_look, key=lambda look: -look[1]):
-        chain = _best_chain(by_look[look])
-        if len(chain) > 1 and len({rule.number for rule in chain}) > 0.8 * len(by_look[look]):
-            return chain
-    chain = _best_chain([candidate for candidate in whole if candidate.opening.style != "N"])
-    distinct = len({rule.number for rule in chain})
-    return chain if distinct > max(MIN_PLAIN_SEQUENCE, 0.8 * len(chain)) else []

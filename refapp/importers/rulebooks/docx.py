@@ -13,8 +13,8 @@ from docx.oxml.ns import qn
 from lxml import etree
 
 from refapp.importers.draft import MEGABYTE, ImportRefused, check_unpacked_size
-from refapp.importers.rulebooks.flow import Row, Run, from_rows, from_runs, mark_large_type
-from refapp.importers.rulebooks.mending import tidy
+from refapp.importers.rulebooks.flow import Grid, Run, from_rows, from_runs, mark_large_type
+from refapp.importers.rulebooks.mending import raised, tidy
 from refapp.importers.rulebooks.paragraphs import HEADING_LEVELS, Paragraph
 
 Element = Any  # python-docx leaves its XML elements untyped
@@ -90,13 +90,12 @@ class _Reader:
         return paragraphs
 
     def _table(self, table: Element) -> list[Paragraph]:
-        rows: list[Row] = []
+        grid = Grid()
         for row in _within(table, qn("w:tr")):
-            rows.append([])
+            grid.rows.append([])
             for cell in _within(row, qn("w:tc")):
-                span = min(int(_setting([cell], "tcPr/gridSpan") or 1), 50)
-                rows[-1] += [self.blocks(cell), *([] for _ in range(span - 1))]
-        return from_rows(rows, None)
+                grid.add(self.blocks(cell), int(_setting([cell], "tcPr/gridSpan") or 1))
+        return from_rows(grid.rows, None)
 
     def _styles(self, name: str | None) -> list[Element]:
         """A style and those that it is based on."""
@@ -138,6 +137,7 @@ class _Reader:
         text = "".join(
             child.text or "" if child.tag == qn("w:t") else _CHARACTERS.get(child.tag, "") for child in run
         )
+        text = raised(text) if _setting(owners, "rPr/vertAlign") == "superscript" else text
         size = float(_setting(owners, "rPr/sz") or DEFAULT_HALF_POINTS)
         return Run(text, _is_on(owners, "rPr/b"), size, _is_on(owners, "rPr/strike"))
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from itertools import groupby, takewhile
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from refapp.importers.rulebooks.paragraphs import BOLD_LINE, BULLET, Paragraph, 
 
 Row = list[list[Paragraph]]  # each cell's paragraphs
 LAYOUT_CELL_CHARS = 1000
+WIDEST_CELL = 50  # columns
 WRAP = "\u2028"  # in a run: a line end that may be no more than wrapping
 
 
@@ -20,6 +21,22 @@ class Run(NamedTuple):
     bold: bool | None = None  # None for a list's label, which takes the type of what follows
     size: float = 0
     struck: bool = False
+
+
+@dataclass
+class Grid:
+    """A table's rows, with merged cells filled out so that every cell stays in its column."""
+
+    rows: list[Row] = field(default_factory=list)
+    above: dict[int, int] = field(default_factory=dict)  # by column, the last row that a tall cell covers
+
+    def add(self, cell: list[Paragraph], columns: int = 1, rows: int = 1) -> None:
+        row = self.rows[-1]
+        while self.above.get(len(row), 0) >= len(self.rows):
+            row.append([])
+        for place in range(min(max(columns, 1), WIDEST_CELL)):
+            self.above[len(row)] = len(self.rows) + rows - 1
+            row.append([] if place else cell)
 
 
 def from_runs(runs: list[Run], like: Paragraph, by_line: bool = False) -> list[Paragraph]:

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field, replace
 from lxml import etree
 
 from refapp.importers.draft import ImportRefused
-from refapp.importers.rulebooks.flow import Row, Run, from_rows, from_runs, mark_large_type
+from refapp.importers.rulebooks.flow import Grid, Run, from_rows, from_runs, mark_large_type
 from refapp.importers.rulebooks.layout import Fragment, Page
 from refapp.importers.rulebooks.lines import from_pages
-from refapp.importers.rulebooks.mending import tidy
+from refapp.importers.rulebooks.mending import raised, tidy
 from refapp.importers.rulebooks.paragraphs import HEADING_LEVELS, Paragraph
 from refapp.importers.rulebooks.text import read_plain
 
@@ -56,7 +56,7 @@ class _Element:
     count: int | None = None  # of an ordered list
     letters: str = ""
     place: tuple[float, float] | None = None  # left and top, of positioned text
-    span: int = 1
+    span: tuple[int, int] = (1, 1)  # a cell's columns and rows
 
 
 @dataclass
@@ -69,7 +69,7 @@ class _Reader:
     runs: list[Run] = field(default_factory=list)
     item: bool = False
     outputs: list[list[Paragraph]] = field(default_factory=lambda: [[]])  # the book's, then each open cell's
-    tables: list[list[Row]] = field(default_factory=list)
+    tables: list[Grid] = field(default_factory=list)
     classes: dict[str, dict[str, str]] = field(default_factory=dict)
     css: list[str] = field(default_factory=list)
     sheets: list[list[Fragment]] = field(default_factory=lambda: [[]])
@@ -99,11 +99,11 @@ class _Reader:
         elif tag == "dd":
             self._start_meaning()
         elif tag == "table":
-            self.tables.append([])
+            self.tables.append(Grid())
         elif tag == "tr" and self.tables:
-            self.tables[-1].append([])
+            self.tables[-1].rows.append([])
         elif tag in ("td", "th"):
-            element.span = min(_whole(attributes.get("colspan"), 1), 50)
+            element.span = _whole(attributes.get("colspan"), 1), _whole(attributes.get("rowspan"), 1)
             self.outputs.append([])
 
     def _styled(self, tag: str, attributes: Mapping[str, str], outer: _Element) -> _Element:
@@ -149,12 +149,12 @@ class _Reader:
             self._read_styles()
         elif tag in ("td", "th"):
             cell = self.outputs.pop()
-            if self.tables and self.tables[-1]:
-                self.tables[-1][-1] += [cell, *([] for _ in range(element.span - 1))]
+            if self.tables and self.tables[-1].rows:
+                self.tables[-1].add(cell, *element.span)
             else:
                 self.outputs[-1] += cell
         elif tag == "table":
-            self.outputs[-1] += from_rows(self.tables.pop(), self.page)
+            self.outputs[-1] += from_rows(self.tables.pop().rows, self.page)
 
     def _read_styles(self) -> None:
         for rule in "".join(self.css).replace("<!--", "").split("}"):
@@ -172,6 +172,7 @@ class _Reader:
             self.title += text
         elif not element.unseen:
             text = text if element.tag == "pre" or self.open[-2:][0].tag == "pre" else text.replace("\n", " ")
+            text = raised(text) if element.tag == "sup" else text
             self.runs.append(Run(text, element.bold, element.size, element.struck))
 
     def comment(self, text: str) -> None:

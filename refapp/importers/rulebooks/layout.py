@@ -1,15 +1,13 @@
-"""Reading order for text that is placed on pages: running heads out, then column by column."""
+"""Reading order for text that is placed on pages: column by column."""
 
-import re
 from bisect import bisect
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from statistics import median
 
 MAX_CUTS = 8  # columns within columns
 GUTTERS_TRIED = 8
-MARGIN_ROWS = 3
 
 
 @dataclass(slots=True)
@@ -32,6 +30,39 @@ class Page:
     fragments: list[Fragment]
 
 
+@dataclass(slots=True)
+class Line:
+    cells: list[Fragment]
+    text: str
+    lead: str
+    left: float
+    right: float
+    baseline: float
+    size: float
+    face: str
+    page: str | None
+    block: int
+    margin: float = 0  # where its column's lines end
+
+    @property
+    def bold(self) -> bool:
+        return self.lead == self.text
+
+
+def line_of(row: list[Fragment], page: str | None, block: int) -> Line:
+    lead = []
+    for fragment in row:
+        lead.append(fragment.lead)
+        if fragment.lead != fragment.text:
+            break
+    main = max(row, key=lambda fragment: len(fragment.text))
+    text = " ".join(fragment.text for fragment in row)
+    left, right = row[0].left, row[-1].right
+    return Line(
+        row, text, " ".join(lead).strip(), left, right, main.baseline, main.size, main.face, page, block
+    )
+
+
 def rows(fragments: list[Fragment]) -> list[list[Fragment]]:
     """From top to bottom, each from left to right."""
     found: list[list[Fragment]] = []
@@ -42,44 +73,6 @@ def rows(fragments: list[Fragment]) -> list[list[Fragment]]:
         else:
             found.append([fragment])
     return [sorted(row, key=lambda fragment: fragment.left) for row in found]
-
-
-def drop_running_heads(pages: list[Page], fixed_height: bool = True) -> None:
-    """Drops the outermost rows that say the same on page after page, and reads the page numbers in them."""
-    places: dict[tuple[int, int], list[tuple[int, list[Fragment]]]] = defaultdict(list)
-    for index, page in enumerate(pages):
-        lines = rows(page.fragments)
-        for edge, outer in enumerate((lines[:MARGIN_ROWS], lines[: -MARGIN_ROWS - 1 : -1])):
-            for depth, row in enumerate(outer):
-                places[edge, round(row[0].baseline / 3) if fixed_height else depth].append((index, row))
-    offsets: Counter[int] = Counter()
-    dropped: set[int] = set()
-    for seen in places.values():
-        counts = Counter(wording for _, row in seen for wording in set(map(_wording, row)))
-        same = [
-            (index, row)
-            for index, row in seen
-            if 2 * sum(len(piece.text) for piece in row if counts[_wording(piece)] > 1)
-            > sum(len(piece.text) for piece in row)
-        ]
-        if len(same) < max(2, len(pages) / 5, 0.55 * len(seen)):
-            continue
-        # A head that names the chapter differs on a chapter of one page, but it keeps its type.
-        sizes = {round(piece.size) for _, row in same for piece in row}
-        for index, row in seen if fixed_height else same:
-            if all(round(piece.size) in sizes for piece in row):
-                dropped.update(map(id, row))
-                words = {word for piece in row for word in piece.text.split()}
-                offsets.update(int(word) - index for word in words if word.isdecimal() and len(word) < 5)
-    offset, votes = offsets.most_common(1)[0] if offsets else (0, 0)
-    for index, page in enumerate(pages):
-        page.fragments = [fragment for fragment in page.fragments if id(fragment) not in dropped]
-        if votes > max(1, len(pages) / 2):
-            page.label = str(index + offset) if index + offset > 0 else None
-
-
-def _wording(fragment: Fragment) -> str:
-    return re.sub(r"(?<![\d.])\d+(?![\d.])", "#", fragment.text)
 
 
 def columns(fragments: list[Fragment], cuts: int = 0) -> list[list[Fragment]]:
@@ -207,7 +200,7 @@ def _storeys(stored: list[Fragment], gutter: float) -> list[list[Fragment]]:
 
 
 def _read_apart(left: list[Fragment], right: list[Fragment]) -> bool:
-    """Columns that the file stores row by row: prose on both sides, or tall sides whose rows do not pair up."""
+    """Columns stored row by row: prose on both sides, or tall sides whose rows do not pair up."""
     if _is_prose(left) and _is_prose(right):
         return True
     a, b = ({round(fragment.baseline) for fragment in side} for side in (left, right))

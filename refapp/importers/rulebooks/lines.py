@@ -1,12 +1,13 @@
 """Paragraphs from lines on pages: for PDF, plain text and positioned HTML."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
 from refapp.importers.rulebooks.flow import as_item
-from refapp.importers.rulebooks.layout import Fragment, Page, columns, drop_running_heads, rows
+from refapp.importers.rulebooks.grids import table_at
+from refapp.importers.rulebooks.layout import Line, Page, columns, line_of, rows
+from refapp.importers.rulebooks.margins import drop_running_heads
 from refapp.importers.rulebooks.mending import LEADER
 from refapp.importers.rulebooks.numbers import opening
 from refapp.importers.rulebooks.paragraphs import (
@@ -16,32 +17,11 @@ from refapp.importers.rulebooks.paragraphs import (
     Paragraph,
     could_be_title,
     ends_sentence,
-    is_title_case,
     table,
 )
 
-CELL_GAP = 1.0  # in ems
 SIDEBAR_PARAGRAPHS = 12  # how far back the start of an interrupted sentence is looked for
 UNWRAPPED_CHARS = 200
-
-
-@dataclass(slots=True)
-class Line:
-    cells: list[Fragment]
-    text: str
-    lead: str
-    left: float
-    right: float
-    baseline: float
-    size: float
-    face: str
-    page: str | None
-    block: int
-    margin: float = 0  # where its column's lines end
-
-    @property
-    def bold(self) -> bool:
-        return self.lead == self.text
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,26 +37,12 @@ def from_pages(pages: list[Page], fixed_height: bool = True) -> list[Paragraph]:
     lines: list[Line] = []
     for page in pages:
         for block in columns(page.fragments):
-            found = [_line(row, page.label, len(lines)) for row in rows(block)]
+            found = [line_of(row, page.label, len(lines)) for row in rows(block)]
             ends = sorted(line.right for line in found)
             for line in found:
                 line.margin = ends[len(ends) * 24 // 25]
             lines += found
     return _paragraphs(lines, _setting(lines)) if lines else []
-
-
-def _line(row: list[Fragment], page: str | None, block: int) -> Line:
-    lead = []
-    for fragment in row:
-        lead.append(fragment.lead)
-        if fragment.lead != fragment.text:
-            break
-    main = max(row, key=lambda fragment: len(fragment.text))
-    text = " ".join(fragment.text for fragment in row)
-    left, right = row[0].left, row[-1].right
-    return Line(
-        row, text, " ".join(lead).strip(), left, right, main.baseline, main.size, main.face, page, block
-    )
 
 
 def _setting(lines: list[Line]) -> Setting:
@@ -97,7 +63,7 @@ def _paragraphs(lines: list[Line], setting: Setting) -> list[Paragraph]:
     index = 0
     while index < len(lines):
         line = lines[index]
-        grid, taken = _table(lines, index)
+        grid, taken = table_at(lines, index)
         index += taken or 1
         last = groups[-1] if groups else None
         if grid:
@@ -153,7 +119,7 @@ def _stops_short(above: Line, line: Line) -> bool:
 def _breaks(group: list[Line], line: Line, setting: Setting) -> bool:
     above = group[-1]
     em = above.size
-    if abs(line.size - em) > 0.08 * em or BULLET.match(line.text) or len(above.text) > UNWRAPPED_CHARS:
+    if abs(line.size - em) > 0.08 * em or _starts_item(group, line) or len(above.text) > UNWRAPPED_CHARS:
         return True
     if LEADER in above.text or (above.lead.endswith(":") and line.lead.endswith(":")):
         return True
@@ -172,6 +138,13 @@ def _breaks(group: list[Line], line: Line, setting: Setting) -> bool:
         return not above.text.endswith(("-", ","))
     indented = same_block and len(group) > 1 and abs(line.left - above.left) > 0.6 * em
     return finished and (indented or not same_block or _starts_with_heading(line))
+
+
+def _starts_item(group: list[Line], line: Line) -> bool:
+    """A dash or a sign may also just happen to start a line."""
+    if line.text[0] in "-–−+*":
+        return group[0].text[0] in "-–−+*" or (line.text[1:2] == " " and ends_sentence(group[-1].text))
+    return BULLET.match(line.text) is not None
 
 
 def _beside_picture(line: Line, neighbours: list[Line]) -> bool:
@@ -209,70 +182,3 @@ def _paragraph(group: list[Line], setting: Setting, runs_on: bool) -> Paragraph:
         elif paragraph.lead == text and first.size > 0.92 * setting.size:
             paragraph.prominence = BOLD_LINE
     return as_item(paragraph)
-
-
-def _cells(line: Line) -> list[list[Fragment]]:
-    cells = [[line.cells[0]]]
-    for before, fragment in pairwise(line.cells):
-        if fragment.left - before.right > CELL_GAP * line.size:
-            cells.append([])
-        cells[-1].append(fragment)
-    return cells
-
-
-def _is_row(line: Line) -> bool:
-    """Several cells, and not a bullet, label or rule number that hangs beside its text."""
-    if len(line.cells) < 2 or LEADER in line.text or len(cells := _cells(line)) < 2:
-        return False
-    found = opening(line.text)
-    if found and found.dotted and re.search(r"[^\W\d_]{3}", line.text[found.end : found.end + 12]):
-        return False
-    label = cells[0][0].text + " "
-    return not (
-        BULLET.fullmatch(label) or LIST_LABEL.fullmatch(label) or (len(cells) == 2 and _is_chapter(line))
-    )
-
-
-def _is_chapter(line: Line) -> bool:
-    return line.bold and opening(line.text) is not None and is_title_case(line.cells[-1].text)
-
-
-def _table(lines: list[Line], start: int) -> tuple[list[list[str]], int]:
-    """The table that starts at a line, and how many lines it takes. Its columns are the gaps that all rows share."""
-    first = lines[start]
-    if not _is_row(first):
-        return [], 0
-    spans: list[tuple[float, float]] = []
-    taken: list[tuple[Line, bool]] = []
-    for index in range(start, len(lines)):
-        line = lines[index]
-        is_row = _is_row(line)
-        if taken:
-            near = line.block == first.block and line.baseline - taken[-1][0].baseline < 3 * line.size
-            if not near or not (is_row or (line.left >= spans[1][0] - 1 and not opening(line.text))):
-                break
-        merged = _merge([*spans, *((cell[0].left, cell[-1].right) for cell in _cells(line))])
-        if len(merged) < max(2, len(spans) - 1):
-            break
-        spans = merged
-        taken.append((line, is_row))
-    if sum(is_row for _, is_row in taken) < 2:
-        return [], 0
-    grid: list[list[str]] = []
-    for line, is_row in taken:
-        if is_row:
-            grid.append([""] * len(spans))
-        for fragment in line.cells:
-            column = sum(fragment.left > right for _, right in spans[:-1])
-            grid[-1][column] = f"{grid[-1][column]} {fragment.text}".strip()
-    return grid, len(taken)
-
-
-def _merge(spans: list[tuple[float, float]]) -> list[tuple[float, float]]:
-    merged: list[tuple[float, float]] = []
-    for left, right in sorted(spans):
-        if merged and left <= merged[-1][1]:
-            merged[-1] = merged[-1][0], max(right, merged[-1][1])
-        else:
-            merged.append((left, right))
-    return merged

@@ -12,9 +12,15 @@ _BROKEN = re.compile(r"(?<![^\W\d_])([^\W\d_]+)[-‐]\n([^\W\d_]+)")
 _UNPRINTABLE = re.compile(
     r"[\x00-\x08\x0e-\x1b\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ufeff\ufffe\uffff\ud800-\udfff]"
 )
+_ENDINGS = {"able", "age", "ally", "less", "ship", "ward", "wards"}
 _LEADER_DOTS = re.compile(r"(?:[.·] ?){5,}|…{2,}")
 LEADER = " ⋯ "
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+
+
+def raised(text: str) -> str:
+    """Superscript digits stay so, or a footnote's mark would change the number before it."""
+    return text.translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
 
 
 def tidy(text: str) -> str:
@@ -77,7 +83,9 @@ class Spelling:
         elif tail in ("and", "or"):
             return f"{broken[1]}- {broken[2]}"
         else:
-            both_words = len(tail) > 3 and tail in self.counts and len(head) > 2
-            compound = head in self.prefixes or (head in self.counts and not self.breaks_words)
+            both_words = len(tail) > 2 and len(head) > 2 and tail in self.counts and tail not in _ENDINGS
+            compound = head in self.prefixes or (
+                head in self.counts and (len(head) > 5 or not self.breaks_words)
+            )
             keep = (broken[2][0].isupper() and not broken[1].isupper()) or (both_words and compound)
         return broken[1] + "-" * keep + broken[2]

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 Parts = tuple[int, ...]
 
-DOTTED = r"[A-Z]{0,2}\d{1,4}(?:\.\d{1,3}){1,6}(?:\.?[a-z](?![\w'’]))?"
+DOTTED = r"(?:[A-Z]{0,2}\d{1,4}|[A-Z])(?:\.\d{1,3}){1,6}(?:\.?[a-z](?![\w'’]))?"
 _OPENING = re.compile(
     rf"""(?P<stray>[^\w\s(\[{{"“'‘$+=<>#−–-]{{1,2}}\s?|[a-z]\s?(?=\d+\.\d))?
     (?P<word>(?i:rule|section|chapter|case|part|article)\s)?

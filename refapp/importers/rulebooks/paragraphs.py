@@ -8,7 +8,7 @@ BOLD_LINE = 1.0
 HEADING_LEVELS = (2.0, 1.7, 1.45, 1.25, 1.15, 1.1)
 MAX_TITLE_CHARS = 110
 
-BULLET = re.compile(r"[•●○◦▪■□‣∙·►▶➢➤✓❖♦◆\uf000-\uf8ff]\s*|[-–*+o]\s+(?=\D)")
+BULLET = re.compile(r"[•●○◦▪■□‣∙·►▶➢➤✓❖♦◆\uf000-\uf8ff]\s*|[-–o]\s+(?=\D)")
 LIST_LABEL = re.compile(r"\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{2,4}|[IVX]{2,4})[.)]\s")
 SMALL_WORDS = frozenset(
     {"a", "an", "and", "as", "at", "by", "for", "from", "in", "into", "of", "on", "or", "the", "to"}

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 import pypdfium2 as pdfium
@@ -14,7 +15,7 @@ import pypdfium2.raw as raw
 from refapp.importers.draft import ImportRefused
 from refapp.importers.rulebooks.layout import Fragment, Page
 from refapp.importers.rulebooks.lines import from_pages
-from refapp.importers.rulebooks.mending import tidy
+from refapp.importers.rulebooks.mending import raised, tidy
 from refapp.importers.rulebooks.paragraphs import Paragraph
 
 MAX_PAGES = 2000
@@ -22,6 +23,7 @@ WORD_GAP = 0.75  # in ems; a wider gap may be a gutter
 _BOLD = re.compile(r"bold|black|heavy|demi|[-.,]bd?(?:it?)?$|cmbx|-medi(?:ital)?$", re.IGNORECASE)
 _WORD = re.compile(r"[^\s\x02\ufffe]+[\x02\ufffe]?")  # PDFium marks a hyphen at a line's end with these
 _DINGBATS = re.compile("dingbat|wingding|webding|sorts", re.IGNORECASE)
+_FILL_AND_STROKE = 2  # how word processors embolden a font that has no bold
 _FORCE_BOLD = 1 << 18
 
 
@@ -29,6 +31,7 @@ class Type(NamedTuple):
     face: str
     size: float
     bold: bool
+    weight: int  # as the font states it, which some do wrongly
     dingbat: bool
     turn: int  # quarter turns from upright
 
@@ -87,13 +90,17 @@ def _words(sheet: pdfium.PdfPage) -> Iterator[Word]:
     edge_left, edge_bottom, edge_right, edge_top = sheet.get_bbox()
     box, x, y = raw.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
     types: dict[bytes, Type] = {}
+
+    def type_at(index: int) -> Type:
+        run = bytes(raw.FPDFText_GetTextObject(handle, index))
+        return types.get(run) or types.setdefault(run, _type(handle, index))
+
     for match in _WORD.finditer(text):
         first, last = match.start(), match.end() - 1
         raw.FPDFText_GetCharOrigin(handle, first, x, y)
         if not (edge_left - 5 <= x.value <= edge_right and edge_bottom <= y.value <= edge_top):
             continue  # left on the pasteboard, or on the facing page of a spread
-        run = bytes(raw.FPDFText_GetTextObject(handle, first))
-        kind = types.get(run) or types.setdefault(run, _type(handle, first))
+        kind = type_at(first)
         raw.FPDFText_GetLooseCharBox(handle, last, box)
         if kind.turn == 0:
             left, right, baseline = x.value, box.right, -y.value
@@ -106,6 +113,13 @@ def _words(sheet: pdfium.PdfPage) -> Iterator[Word]:
         word = match[0] if match[0][-1] not in "\x02\ufffe" else match[0][:-1] + "-"
         if kind.dingbat and word[0] < "\u0100":  # a symbol that the font files under some letter
             word = "♦" + word[1:]
+        if word[-1].isdigit() and "/" not in word and type_at(last).size < 0.75 * kind.size:
+            full = (
+                max(index for index in range(first, last) if type_at(index).size >= 0.75 * kind.size)
+                + 1
+                - first
+            )
+            word = word[:full] + raised(word[full:])
         yield Word(word, left, max(right, left), baseline, kind)
 
 
@@ -115,9 +129,13 @@ def _type(textpage: object, index: int) -> Type:
     raw.FPDFText_GetMatrix(textpage, index, matrix)
     face = name.value.decode("latin-1").rpartition("+")[2]
     size = abs(raw.FPDFText_GetFontSize(textpage, index)) * math.hypot(matrix.c, matrix.d)
-    bold = bool(_BOLD.search(face) or flags.value & _FORCE_BOLD)
+    outlined = (
+        raw.FPDFTextObj_GetTextRenderMode(raw.FPDFText_GetTextObject(textpage, index)) == _FILL_AND_STROKE
+    )
+    bold = bool(_BOLD.search(face) or flags.value & _FORCE_BOLD or outlined)
+    weight = raw.FPDFText_GetFontWeight(textpage, index)
     turn = round(math.atan2(matrix.b, matrix.a) / (math.pi / 2)) % 4
-    return Type(face, max(round(size, 1), 1), bold, bool(_DINGBATS.search(face)), turn)
+    return Type(face, max(round(size, 1), 1), bold, weight, bool(_DINGBATS.search(face)), turn)
 
 
 def _fragments(words: list[Word]) -> list[Fragment]:
@@ -129,10 +147,11 @@ def _fragments(words: list[Word]) -> list[Fragment]:
             groups.append([word])
     upright = Counter(word.type.turn for word in words).most_common(1)[0][0] if words else 0
     foot = max((word.baseline for word in words if word.type.turn == upright), default=0)
-    fragments = []
+    heavy = max(600, 1.4 * median([word.type.weight for word in words] or [0]))
+    fragments: list[Fragment] = []
     seen = set()
     for group in groups:
-        fragment = _fragment(group, len(fragments))
+        fragment = _fragment(group, len(fragments), heavy)
         place = fragment.text, round(fragment.left / 3), round(fragment.baseline / 3)
         if fragment.text and place not in seen:  # shadows and outlines draw the same words twice
             seen.add(place)
@@ -151,10 +170,10 @@ def _adjoins(before: Word, word: Word) -> bool:
     )
 
 
-def _fragment(words: list[Word], order: int) -> Fragment:
+def _fragment(words: list[Word], order: int, heavy: float) -> Fragment:
     bold = 0
     for index, word in enumerate(words):
-        if word.type.bold:
+        if word.type.bold or word.type.weight >= heavy:
             bold = index + 1
         elif len(word.text) > 1 or word.text.isalnum():  # a lone mark or bullet does not end the bold words
             break

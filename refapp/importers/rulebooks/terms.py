@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from dataclasses import replace
 
-from refapp.importers.rulebooks.outline import GLOSSARY, Section
+from refapp.importers.rulebooks.dividing import GLOSSARY
 from refapp.importers.rulebooks.paragraphs import (
     LIST_LABEL,
     SMALL_WORDS,
@@ -12,22 +12,27 @@ from refapp.importers.rulebooks.paragraphs import (
     could_be_title,
     ends_sentence,
 )
+from refapp.importers.rulebooks.sections import Section
 from refapp.importers.rulebooks.titles import run_in
 
 MIN_TERMS = 3
+MIN_NOTES = 15
 _REMARK = re.compile(
     r"\b(?:notes?|examples?|exceptions?|important|reminder|remember|hint|tip)\b", re.IGNORECASE
 )
+_EVERYDAY = SMALL_WORDS | {"am", "be", "do", "go", "he", "if", "is", "it", "me", "my", "no", "so", "up", "we"}
 _ABBREVIATION = r"[A-Z][A-Za-z&/]{0,5}[A-Z]"
 _IN_BRACKETS = re.compile(rf"\((?:or |abbreviated |hereafter )?[\"“]?({_ABBREVIATION})(?:['’]?s)?[\"”]?[),;]")
 _SPELT_OUT = re.compile(rf"\b({_ABBREVIATION})s? (?:\(|= )([A-Za-z][A-Za-z -]{{4,60}})")
 
 
 def split_glossary(section: Section) -> None:
-    """Gives each term of a glossary an entry of its own."""
-    if not GLOSSARY.search(section.title) or section.kind == "glossary":
+    """Gives an entry of its own to each term of a glossary, and to each of a long list of notes."""
+    is_glossary = GLOSSARY.search(section.title) is not None
+    if section.kind == "glossary" or not (is_glossary or _is_list_of_notes(section)):
         return
-    if not section.number and len(section.children) >= MIN_TERMS:
+    kind = "glossary" if is_glossary else "rule"
+    if is_glossary and not section.number and len(section.children) >= MIN_TERMS:
         for child in section.children:
             if not child.number and not child.children:
                 child.kind = "glossary"
@@ -37,14 +42,21 @@ def split_glossary(section: Section) -> None:
         term, meaning = run_in(paragraph)
         if term and not _REMARK.search(term) and not LIST_LABEL.match(paragraph.text):
             body = [Paragraph(meaning, page=paragraph.page)] if meaning else []
-            terms.append(Section(term, page=paragraph.page, body=body, kind="glossary"))
+            terms.append(Section(term, page=paragraph.page, body=body, kind=kind))
         elif following and _stands_over(paragraph, following) and (not terms or terms[-1].body):
-            terms.append(Section(paragraph.text.rstrip(":"), page=paragraph.page, kind="glossary"))
+            terms.append(Section(paragraph.text.rstrip(":"), page=paragraph.page, kind=kind))
         else:
             (terms[-1].body if terms else preface).append(replace(paragraph))
     if len(terms) >= MIN_TERMS:
         section.body = preface
         section.children[:0] = terms
+
+
+def _is_list_of_notes(section: Section) -> bool:
+    notes = (
+        [] if section.number else [note for note in section.body if len(note.text) > 60 and run_in(note)[0]]
+    )
+    return len(notes) >= max(MIN_NOTES, len(section.body) / 2)
 
 
 def _stands_over(term: Paragraph, meaning: Paragraph) -> bool:
@@ -73,7 +85,12 @@ def abbreviations(sections: list[Section]) -> list[list[str]]:
             meaning = re.split(r"[.(,;]", section.body[0].text)[0].strip()
             if len(meaning.split()) <= 4 and meaning[:1].upper() == section.title[0]:
                 learn(section.title, meaning)
-    return [[short, counts.most_common(1)[0][0]] for short, counts in meanings.items()]
+    # IT for Italian would make every "it" mean that.
+    return [
+        [short, counts.most_common(1)[0][0]]
+        for short, counts in meanings.items()
+        if short.lower() not in _EVERYDAY
+    ]
 
 
 def _spelt(short: str, phrases: list[list[str]]) -> str | None:

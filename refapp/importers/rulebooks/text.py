@@ -1,6 +1,7 @@
 """Plain text into paragraphs. Its lines are laid out like a page's, so columns and tables survive."""
 
 import re
+from itertools import pairwise
 
 from refapp.importers.rulebooks.layout import Fragment, Page
 from refapp.importers.rulebooks.lines import from_pages
@@ -18,14 +19,15 @@ from refapp.importers.rulebooks.paragraphs import (
 EM, LETTER, LEADING = 10.0, 5.0, 12.0
 _WORDS = re.compile(r"\S+(?: {1,2}\S+)*")
 _UNDERLINE = re.compile(r"\s*([=~_*-])\1{2,}\s*")
+_STAR = re.compile(r"^( {0,40})\* (?=\w)", re.MULTILINE)
 CAPITALS = HEADING_LEVELS[3]
 
 
 def read_plain(text: str) -> list[Paragraph]:
-    sheets = text.split("\f")
+    sheets = _STAR.sub(r"\1• ", text).split("\f")
     pages = [_page(sheet, str(number) if len(sheets) > 1 else None) for number, sheet in enumerate(sheets, 1)]
     paragraphs = from_pages(pages, fixed_height=False)
-    for paragraph, following in zip(paragraphs, paragraphs[1:], strict=False):
+    for paragraph, following in pairwise(paragraphs):
         if not paragraph.prominence and not paragraph.runs_on and not following.runs_on:
             paragraph.prominence = _prominence(paragraph, following)
     return paragraphs

@@ -5,8 +5,8 @@ import re
 from collections import Counter
 from dataclasses import replace
 
-from refapp.importers.rulebooks.outline import Section
 from refapp.importers.rulebooks.paragraphs import Paragraph
+from refapp.importers.rulebooks.sections import Section
 from refapp.importers.rulebooks.terms import inner_headings
 from refapp.importers.rulebooks.titles import run_in
 from refapp.packs.numbers import DOTTED, default_id, slug
@@ -82,7 +82,7 @@ class _Writer:
         return blocks
 
     def _id(self, section: Section, parent: str) -> str:
-        """From the number and title; a repeat is told apart by its parent, so that other edits leave it alone."""
+        """From the number and title. A repeat takes its parent's too, so other edits leave it alone."""
         own = default_id(section.number or "", section.title) or "section"
         if own in self.ids and not section.number:
             own = default_id(parent[:60], section.title) or own

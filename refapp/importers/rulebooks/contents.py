@@ -1,0 +1,78 @@
+"""Printed lists of contents, which look like rules and repeat their titles."""
+
+import re
+from collections import defaultdict
+from statistics import median_low
+
+from refapp.importers.rulebooks.candidates import Candidate
+from refapp.importers.rulebooks.mending import LEADER
+from refapp.importers.rulebooks.numbers import Parts, opening, parts, skipped
+from refapp.importers.rulebooks.paragraphs import Paragraph
+
+MIN_LINES = 3
+LONGEST_LINE = 100
+PAGE_AT_END = re.compile(rf"(?:{LEADER}|\.\.\. ?|… ?)\d{{1,3}}$")
+
+
+def listed(candidates: list[Candidate]) -> set[int]:
+    """The indexes of such lines: rising numbers with no text between, most of them used elsewhere."""
+    runs: list[list[Candidate]] = []
+    places = defaultdict(list)
+    for candidate in candidates:
+        places[_name(candidate)].append(candidate)
+        if runs and _lists_on(runs[-1][-1], candidate):
+            runs[-1].append(candidate)
+        else:
+            runs.append([candidate])
+    found = set()
+    for run in runs:
+        echoed = [any(_outranks(other, line, run) for other in places[_name(line)][-5:]) for line in run]
+        if len(run) >= MIN_LINES and sum(echoed) >= 0.6 * len(run):
+            usual = median_low(line.paragraph.prominence for line in run)
+            found |= {
+                line.index
+                for line, echo in zip(run, echoed, strict=True)
+                if echo
+                or line.paragraph.prominence <= usual  # a chapter's heading may stand over its own list
+            }
+    return found
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalpha, text)).lower()
+
+
+def _name(candidate: Candidate) -> tuple[Parts, str]:
+    return parts(candidate.number), _letters(candidate.rest[:30])[:5]
+
+
+def _lists_on(last: Candidate, candidate: Candidate) -> bool:
+    return (
+        candidate.index - last.index <= (1 if last.paragraph.prominence or len(last.rest) < 30 else 2)
+        and max(len(last.rest), len(candidate.rest)) < LONGEST_LINE
+        and skipped(last.number, candidate.number) is not None
+    )
+
+
+def _outranks(other: Candidate, line: Candidate, run: list[Candidate]) -> bool:
+    if other.index > run[-1].index:
+        return not other.paragraph.runs_on or other.marked or not line.marked
+    return other.index < run[0].index and other.marked and not line.marked
+
+
+def without_printed_contents(front: list[Paragraph], titles: list[str]) -> list[Paragraph]:
+    """The printed list goes, since pages show the book's own tree. A line that names no section stays."""
+    known = set(map(_letters, titles)) - {""}
+    kept = []
+    in_list = False
+    for line in front:
+        letters, paged = _letters(line.words[:300]), bool(PAGE_AT_END.search(line.text))
+        if letters in ("contents", "tableofcontents"):
+            in_list = True
+            continue
+        names_section = letters in known and (not line.prominence or paged or opening(line.text) is not None)
+        in_list = in_list and (names_section or paged)
+        numbered = (found := opening(line.text)) is not None and found.dotted
+        if not (in_list or (names_section and (line.navigation or paged or numbered))):
+            kept.append(line)
+    return kept
