@@ -158,7 +158,9 @@ class Input:
             return raw
         if isinstance(raw, Fraction):
             return exact(raw)
-        if not isinstance(raw, str | float | Decimal) or len(text := str(raw)) > 4 * MOST_ITEMS:
+        if isinstance(raw, float | Decimal) and abs((decimal := Decimal(str(raw))).adjusted()) < 40:
+            raw = f"{decimal:f}"  # JSON may write 300 as 3e2
+        if not isinstance(raw, str) or len(text := raw) > 4 * MOST_ITEMS:
             raise _Unreadable
         number = read_number(text)
         if number is None and self.type == "modifier" and "shift" in self.name:
