@@ -3,22 +3,19 @@
 import json
 import re
 
-_MARKUP = re.compile(r"[\\`*]|(?<![^\W_])_|_(?![^\W_])|\](?=[(\[:])|\[(?=!)")
-_ENTITIES = re.compile(r"<(?=[A-Za-z/!?])|&(?=#?\w+;)|~(?=~)")
-_BLOCK_START = re.compile(r"\A(?:[#>+-]|\d+[.)](?=\s|$))")
+_MARKUP = re.compile(r"[\\`*]|(?<![^\W_])_|_(?![^\W_])|\](?=[(:])|<(?=[A-Za-z/!?])|&(?=#?\w+;)|~(?=~)")
+_BLOCK_START = re.compile(r"\A(?:[#>+=|-]|:(?=-)|\d+[.)](?=\s|$))")
 _PLAIN_SCALAR = re.compile(r"[^\W_](?:[\w .'’/()-]*[\w.'’)])?")
 
 
 def escape(text: str) -> str:
     """The text as Markdown that shows it as it is."""
-    text = _ENTITIES.sub(lambda match: {"<": "&lt;", "&": "&amp;", "~": "&#126;"}[match[0]], text)
     return _MARKUP.sub(r"\\\g<0>", text)
 
 
 def escape_start(text: str) -> str:
     """Keeps a line from being read as a heading, a list or a quotation."""
-    text = _BLOCK_START.sub(lambda match: f"{match[0][:-1]}\\{match[0][-1]}", text)
-    return "&#61;" + text[1:] if text.startswith("=") else text
+    return _BLOCK_START.sub(lambda match: f"{match[0][:-1]}\\{match[0][-1]}", text)
 
 
 def yaml_value(value: str | list[str]) -> str:

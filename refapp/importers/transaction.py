@@ -10,7 +10,7 @@ import json
 import os
 import shutil
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -87,16 +87,19 @@ def transaction(folder: Path) -> Iterator[Transaction]:
     if folder.is_file():
         raise ImportRefused(f"{folder} is a file, not a game's folder. Choose another id or --into.")
     folder.parent.mkdir(parents=True, exist_ok=True)
+    lock = folder.with_name(f".{folder.name}.lock")
     try:
-        with FileLock(folder.with_name(".import.lock"), timeout=LOCK_WAIT_SECONDS):
+        with FileLock(lock, timeout=LOCK_WAIT_SECONDS):
             work = Transaction(folder)
             work.clean_up()
             try:
                 yield work
             finally:
                 work.clean_up()
+                with suppress(PermissionError):  # Windows keeps an open file
+                    lock.unlink()  # safe while it is held: a waiter sees that it has gone, and starts again
     except Timeout as error:
-        raise ImportRefused(f"Another import into {folder.parent} is running. Try again after it.") from error
+        raise ImportRefused(f"Another import into {folder} is running. Try again after it.") from error
 
 
 def _write_all(folder: Path, files: Changes) -> None:

@@ -115,7 +115,7 @@ def test_a_card_is_found_by_its_number(importer, query):
 
 
 def test_text_stays_text(importer):
-    lines = ["# 1", "```", "<script>x</script> *a* [b](c)", "1. _d_", "---", "<b>Bold</b>"]
+    lines = ["# 1", "```", "<script>x</script> *a* [b](c)", "1. _d_", "---", "[tap]: Draw", "<b>Bold</b>"]
     importer(
         "deck.json", json.dumps([{"name": "8.8 cm *Flak* #", "text": "\n".join(lines), "a: b": "No # 1"}])
     )
@@ -146,6 +146,8 @@ def test_any_card_is_read_back_as_one_entry(name, key, value, text):
         ("a.csv", CSV.replace("19.10", "2-Jan"), 'Cell D3 ("2-Jan") is a date'),
         ("a.csv", CSV.replace("Fog", "#REF!"), "Cell B3"),
         ("a.csv", CSV.replace("2,Fog", ","), 'no "name" in row 3'),
+        ("a.csv", "num,name,side\n1,,red\n2,,blue\n", 'No card has a "name"'),
+        ("a.csv", "num,ops,remove\n1,2,true\n2,3,false\n", "Give it as --name"),
         ("a.csv", "num,name\n", "no cards"),
         ("a.csv", CSV.partition("\n")[2], "does not look like column names"),
         ("a.csv", "", "is empty"),

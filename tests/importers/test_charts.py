@@ -72,6 +72,7 @@ SAME = {
     "markdown.md": "# Land Combat\n\n"
     + joined([["", *row, ""] for row in [ROWS[0], ["---"] * 5, *ROWS[1:]]], "|"),
     "aligned.txt": joined([[cell.ljust(10) for cell in row] for row in ROWS], ""),
+    "bold.csv": TEXT.replace("2-1", "**2-1**").replace("\n3", "\n３"),
     "spaces.txt": joined(ROWS, " "),
 }
 
@@ -236,6 +237,11 @@ def test_several_heading_lines_are_scales(importer):
     assert calculate(importer, {"attack": 3, "defense": 1, "scale": "Woods"}, 1)["result"] == "a"
 
 
+def test_results_that_differ_only_in_case_are_kept_and_reported(importer):
+    report = importer("combat.csv", TEXT.replace("DE,DE", "DE,De"))
+    assert report["worth_a_look"] == ['Kept as different results: Cell E6 ("DE") and Cell E7 ("De").']
+
+
 def test_empty_cells_are_filled_only_when_told(importer):
     text = TEXT.replace("½", "")
     assert "Cell E2, under 3-1, is empty" in importer.refusal("combat.csv", text)
@@ -266,6 +272,7 @@ def test_empty_cells_are_filled_only_when_told(importer):
         (TEXT.replace("2-1,3-1", "3-1,2-1"), 'The column "3-1" is out of order'),
         (TEXT.replace("3-1", "2-1"), "repeats the heading of cell D1"),
         (TEXT.replace("3-1", "3-l"), 'Cell E1 ("3-l") is not a heading'),
+        (TEXT.replace("-", " "), 'Cell B1 ("1 2") is neither'),
         (TEXT.replace("Die Roll", "2d6"), "A row may be missing"),
         (TEXT.partition("\n")[2], "is not a line of headings"),
         (TEXT + "\nAnother\n" + TEXT, "Charts begin at lines 1, 10."),

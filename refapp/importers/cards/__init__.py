@@ -59,7 +59,7 @@ def _named_records(listed: CardList, roles: Roles) -> tuple[list[Record], list[s
         for record in cards
         if len(record.values.get(roles.name, "")) > LONGEST_NAME
     )
-    if not cards:
+    if not any(roles.name in record.values for record in cards):
         raise ImportRefused(f'No card has a "{roles.name}". Give the name\'s column as --name.')
     return cards, [f"Left out, having no name: {some(lone)}."] if lone else []
 

@@ -88,6 +88,7 @@ def find_roles(cards: CardList, options: Options) -> Roles:
     numeric = [column for column in free if _are_numbers(free[column])]
     short = [column for column in whole if _are_names(free[column])]
     name = name or take(NAMES, list(free))
+    name = name or next((column for column in values if role_word(column) in NAMES), None)  # an empty one
     if options.number is None:
         number = (
             take(NUMBERS, numeric)
@@ -134,6 +135,8 @@ def _are_numbers(values: list[str]) -> bool:
 
 
 def _are_names(values: list[str]) -> bool:
+    if {value.casefold() for value in values} <= {"true", "false", "yes", "no", "y", "n", "x"}:
+        return False
     return not _is_prose(values) and not _are_numbers(values) and max(map(len, values)) <= LONGEST_NAME
 
 

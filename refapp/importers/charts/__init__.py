@@ -15,7 +15,7 @@ from refapp.importers.draft import Draft, ImportRefused
 from refapp.importers.naming import source_id
 from refapp.importers.options import Options
 from refapp.importers.sheets import read_sheets
-from refapp.importers.sheets.cells import Sheet, filled, refuse_any, shorten, some
+from refapp.importers.sheets.cells import Cell, Sheet, filled, refuse_any, shorten, some
 from refapp.packs.folders import CALCULATORS
 
 LONGEST_TITLE = 100
@@ -61,7 +61,6 @@ def _chart(sheet: Sheet, id: str, title: str | None, options: Options) -> Draft:
     )
     if columns.kind in SCALES:
         check_scales(layout, columns.kind)
-    layout = _with_corner(layout, block)
     roll = _roll(layout, labels, options.roll)
     if not title and (title := _printed_title(block)):
         id = source_id(title)
@@ -70,7 +69,7 @@ def _chart(sheet: Sheet, id: str, title: str | None, options: Options) -> Draft:
     return Draft(
         {f"{CALCULATORS}/{id}.yaml": calculator_file(title, layout, roll.text, columns.kind)},
         found=_found(f'"{title}" ({id})', layout, roll, columns),
-        worth_a_look=[*filter(None, doubts), *layout.notes, *block.left_out],
+        worth_a_look=[*filter(None, doubts), *layout.notes, *_near_twins(layout), *block.left_out],
     )
 
 
@@ -95,13 +94,15 @@ def _roll(layout: Layout, labels: list[str], given: str | None) -> Roll:
     return roll or read_roll(listed, list(filter(words.names_dice, labels)), whole=not layout.rolls_in_cells)
 
 
-def _with_corner(layout: Layout, block: Block) -> Layout:
-    """In a header of several lines, the corner's words stand in the first."""
-    corner, *columns = layout.heads[0]
-    upper = [row[0] for row in block.above if words.names_dice(row[0].text) and len(filled(row)) > 1]
-    if corner.text or not upper:
-        return layout
-    return replace(layout, heads=[[upper[-1], *columns], *layout.heads[1:]])
+def _near_twins(layout: Layout) -> list[str]:
+    """Dr and DR may be two results or a slip. Either way their chances are counted apart."""
+    spellings: dict[str, dict[str, Cell]] = {}
+    for cell in (cell for row in layout.body for cell in row[1:]):
+        spellings.setdefault(cell.text.casefold().rstrip("."), {}).setdefault(cell.text, cell)
+    twins = [
+        " and ".join(cell.quoted for cell in each.values()) for each in spellings.values() if len(each) > 1
+    ]
+    return [f"Kept as different results: {some(twins, '; ')}."] if twins else []
 
 
 def _printed_title(block: Block) -> str | None:

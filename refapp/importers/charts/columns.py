@@ -77,6 +77,11 @@ def _named(layout: Layout) -> Columns:
     """Columns to choose between draw on the same results. Columns that are all read differ in kind."""
     if len(layout.columns) == 1:
         return Columns("single", "there is one column")
+    refuse_any(
+        f"{cell.quoted} is neither a name nor a heading such as 2:1. Correct it, or add --columns choice."
+        for cell in layout.columns
+        if re.fullmatch(r"\d[\W\d_]*", cell.text) and not words.is_heading(cell)
+    )
     if layout.rolls_in_cells:
         return Columns("choice", "the headings are names")
     results = [_results(layout.body, at + 1) for at in range(len(layout.columns))]

@@ -10,8 +10,9 @@ from refapp.importers.sheets.cells import Cell, Row, Sheet, filled, refuse_any, 
 
 MAX_CHART_CELLS = 20_000
 
-# Two ways in which people keep a spreadsheet from making a date: '1-2 and ="1-2".
-_GUARDED = re.compile(r"""'([-+\d][^']*)|="(.*)\"""")
+# '1-2 and ="1-2" keep a spreadsheet from making a date. Bold comes along when a table is copied.
+_WRAPPED = re.compile(r"""'([-+\d][^']*)|="(.*)"|\*\*([^*]+)\*\*|<(?:b|i|em|strong)>([^<]+)</\w+>""")
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 
 
 class NoChart(ImportRefused):
@@ -39,6 +40,10 @@ def find_block(sheet: Sheet) -> Block:
         raise NoChart(f"There are headings in row {heads[0][0].row} and no results under them.")
     heads = [_with_corner(head, body) for head in heads]
     above = [row for row in rows[:start] if row not in rows[first:start] or not _is_wide(row, rows[first])]
+    # In a header of several lines, the corner's words stand in the first.
+    upper = [row[0] for row in above if names_dice(row[0].text) and len(filled(row)) > 1]
+    if upper and not heads[0][0].text:
+        heads[0] = [upper[-1], *heads[0][1:]]
     kept, left_out = _columns_to_keep(heads[0], body)
     left_out += skipped(above, "above the chart") + skipped(rows[stop:], "below the chart")
     return Block(
@@ -87,8 +92,9 @@ def _squared(rows: list[Row]) -> list[Row]:
 
 
 def _plain(text: str) -> str:
-    guarded = _GUARDED.fullmatch(text)
-    return " ".join((guarded[guarded.lastindex or 1] if guarded else text).split())
+    line = " ".join(text.translate(_FULL_WIDTH).split())
+    wrapped = _WRAPPED.fullmatch(line)
+    return wrapped[wrapped.lastindex or 1].strip() if wrapped else line
 
 
 def _die_column_first(rows: list[Row]) -> list[Row]:

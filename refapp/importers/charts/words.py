@@ -52,7 +52,7 @@ def looks_like_chart(rows: list[Row]) -> bool:
     """Some line is led by a word for dice or is a scale, or the first column is one."""
     lines = [line for row in rows if len(line := filled(row)) > 1]
     headed = any(names_dice(line[0].text) or is_scale(line[1:]) for line in lines[:HEADER_WITHIN])
-    return len(lines) > 1 and (headed or is_scale([line[0] for line in lines]))
+    return headed or is_scale([line[0] for line in lines])
 
 
 def are_odds(cells: Row) -> bool:

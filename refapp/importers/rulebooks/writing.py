@@ -1,6 +1,5 @@
 """Sections into pack files."""
 
-import json
 import re
 from collections import Counter
 from dataclasses import replace
@@ -14,20 +13,8 @@ from refapp.packs.numbers import DOTTED, default_id, slug
 DEEPEST_HEADING = 6
 COMMON_HEADING = 4  # an inner heading in this many rules names none of them
 
-_MARKUP = re.compile(r"[\\`*]|(?<![^\W_])_|_(?![^\W_])|\](?=\()|<(?=[A-Za-z/!?])|&(?=#?\w+;)|~(?=~)")
-_BLOCK_START = re.compile(r"\A(?:[#>+=|-]|:(?=-)|\d+[.)](?=\s|$))")
 _NUMBER_START = re.compile(r"\A\[?\d+(?=\.\d)")  # in a heading it would be read as the rule's number
 _COUNTED = re.compile(r"([1-9]\d{0,2})\. (?=\S)")
-_PLAIN_SCALAR = re.compile(r"[^\W_][\w .'’/()-]*")
-
-
-def escape(text: str) -> str:
-    """The text as Markdown that shows it as it is."""
-    return _MARKUP.sub(r"\\\g<0>", text)
-
-
-def _escape_start(text: str) -> str:
-    return _BLOCK_START.sub(lambda match: f"{match[0][:-1]}\\{match[0][-1]}", text)
 
 
 def pack_files(chapters: list[Section], book: str) -> dict[str, str]:
@@ -56,7 +43,7 @@ class _Writer:
         if own != default_id(number, section.title) or not re.fullmatch(DOTTED, number):
             details["id"] = own
         title = _NUMBER_START.sub(r"\g<0>\\", escape(section.title)).replace("#", "\\#")
-        heading = f"{number} {_escape_start(title) if title.startswith('-') else title}".strip()
+        heading = f"{number} {escape_start(title) if title.startswith('-') else title}".strip()
         if number and not re.fullmatch(DOTTED, number):
             details["numbers"], heading = [number], title or number
         if section.kind != "rule":
@@ -74,7 +61,9 @@ class _Writer:
         blocks = ["#" * min(level, DEEPEST_HEADING) + " " + heading]
         if details:
             blocks.append(
-                "\n".join(["```yaml", *(f"{key}: {_yaml(value)}" for key, value in details.items()), "```"])
+                "\n".join(
+                    ["```yaml", *(f"{key}: {yaml_value(value)}" for key, value in details.items()), "```"]
+                )
             )
         blocks += _body(section.body)
         for child in section.children:
@@ -96,12 +85,6 @@ class _Writer:
     def _is_name(self, section: Section) -> bool:
         """Whether the title means this entry wherever it stands in the text."""
         return bool(section.number) and " " in section.title and self.titles[section.title] == 1
-
-
-def _yaml(value: str | list[str]) -> str:
-    if isinstance(value, list):
-        return f"[{', '.join(map(_yaml, value))}]"
-    return value if _PLAIN_SCALAR.fullmatch(value) else json.dumps(value, ensure_ascii=False)
 
 
 def _body(paragraphs: list[Paragraph]) -> list[str]:
@@ -139,7 +122,7 @@ def _line(paragraph: Paragraph) -> str:
     after = text[len(lead) :]
     if lead and not after[:1].isalnum():
         return f"**{escape(lead)}**{escape(after)}"
-    return _escape_start(escape(text))
+    return escape_start(escape(text))
 
 
 def _table(rows: tuple[tuple[str, ...], ...]) -> list[str]:
