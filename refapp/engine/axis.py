@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
+from functools import cached_property
 from itertools import pairwise
 from math import ceil, floor, inf
 from typing import Literal, NamedTuple
@@ -14,6 +15,8 @@ from refapp.engine.inputs import fold
 from refapp.engine.values import Number, nearest, show
 
 Measure = Literal["odds", "percentage", "number"]
+
+_USUAL_ROLLS = range(-5, 25)
 
 
 class Band(NamedTuple):
@@ -71,6 +74,13 @@ class Axis:
     def of_names(cls, headings: Sequence[str]) -> "Axis":
         """Ranked as printed."""
         return cls(headings, [Band(Range(at, at), at) for at in range(len(headings))], "number")
+
+    @cached_property
+    def printed(self) -> dict[Number, int]:
+        """The position of each usual roll that a heading names, since rolls are looked up so often."""
+        return {
+            value: position for band, position in self.bands for value in _USUAL_ROLLS if band.holds(value)
+        }
 
     def position(self, rank: int) -> int:
         """Where that rank, or the nearest on the chart, is printed."""

@@ -121,15 +121,15 @@ class Calculator:
             results.append(show(states[-1]["result"]))
         return states, results
 
-    def _explore(self, given: State, log: Log) -> _Explored:
-        endings = self._program.explore(given, log)
+    def _explore(self, given: State, log: Log, at: int = 0) -> _Explored:
+        endings = self._program.explore(given, log, at)
         results, total = _weights(endings, "result", self.spec.order), sum(weight for _, weight in endings)
         if sum(results.values()) != total:
             raise BadInput(_NO_RESULT)
         return _Explored(endings, results, total)
 
-    def _chances(self, given: State) -> dict[str, str]:
-        _, results, total = self._explore(given, Log())
+    def _chances(self, state: State, at: int) -> dict[str, str]:
+        _, results, total = self._explore(state, Log(), at)
         return chances.fractions(results, total)
 
     def _counts(self, groups: Sequence[tuple[dict[str, int], int]]) -> dict[str, Any]:

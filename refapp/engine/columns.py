@@ -1,6 +1,7 @@
 """Finding the column: the odds or other value, the cap at the edge, and the shifts."""
 
 from fractions import Fraction
+from typing import NamedTuple
 
 from refapp.engine.axis import Axis, Measure
 from refapp.engine.builder import Builder
@@ -37,6 +38,34 @@ class Picker:
         return side.ranks[choice]
 
 
+class Measured(NamedTuple):
+    """What picked a column. It is put into words only if those are wanted."""
+
+    kind: str  # of contest, or else the value's label
+    attack: Number | None = None  # or the value
+    defense: Number | None = None
+
+    def __str__(self) -> str:
+        kind, attack, defense = self
+        if attack is None or defense is None:
+            return f"{kind} {show(attack)}".strip()
+        contest = f"{show(attack)} against {show(defense)}"
+        if kind == "difference":
+            return f"{contest} ({signed(attack - defense)})"
+        if attack <= 0 or defense <= 0:
+            return contest
+        return (
+            f"{contest} ({show_ratio(attack, defense) if kind == 'odds' else f'{100 * attack // defense}%'})"
+        )
+
+    def attack_for(self, value: Number) -> Number:
+        """The attack strength that would measure this much."""
+        defense = self.defense or 0
+        if self.kind == "difference":
+            return defense + value
+        return defense * value if self.kind == "odds" else Fraction(defense * value, 100)
+
+
 class Columns:
     def __init__(self, builder: Builder, path: KeyPath, spec: StepSpec, see: str) -> None:
         self.kind, self.see, self.rounding = spec.columns or "", see, spec.round or "down"
@@ -61,16 +90,16 @@ class Columns:
                 else self.edges[key.removeprefix("shifted_")]
             )
 
-    def base(self, side: Side, modifiers: Modifiers, state: State, log: Log) -> tuple[Landing, str]:
-        """The column before shifts, capped if the chart caps first; and what picked it, in words."""
+    def base(self, side: Side, modifiers: Modifiers, state: State, log: Log) -> tuple[Landing, Measured]:
+        """The column before shifts, capped if the chart caps first; and what picked it."""
         axis, picker = side.axis, self._picker
         if picker is None:
             rank, what = self._contest(axis, modifiers, state, log)
         elif side.ranks is not None or picker.number is None:
-            rank, what = picker.named(side, state), picker.label
+            rank, what = picker.named(side, state), Measured(picker.label)
         else:
             value = modifiers.apply("value", picker.number(state), state, log)
-            rank, what = self._rank(axis, value), f"{picker.label} {show(value)}"
+            rank, what = self._rank(axis, value), Measured(picker.label, value)
         if 0 <= rank < axis.size or (self.cap_first and axis.is_open(-1 if rank < 0 else 1)):
             if log.on:
                 log.say(f"{what}: column {axis.heading(rank)}", self.see)
@@ -81,20 +110,17 @@ class Columns:
             log.say(f"{what}: shifts count from there, beyond column {axis.heading(rank)}", self.see)
         return Landing(rank), what
 
-    def _contest(self, axis: Axis, modifiers: Modifiers, state: State, log: Log) -> tuple[int, str]:
+    def _contest(self, axis: Axis, modifiers: Modifiers, state: State, log: Log) -> tuple[int, Measured]:
         attack = modifiers.apply("attack", self._attack(state), state, log)
         defense = modifiers.apply("defense", self._defense(state), state, log)
-        what = f"{show(attack)} against {show(defense)}"
+        what = Measured(self.kind, attack, defense)
         if self.kind == "difference":
-            return self._rank(axis, attack - defense), f"{what} ({signed(attack - defense)})"
+            return self._rank(axis, attack - defense), what
         if attack <= 0 and defense <= 0:
             raise BadInput({self.blame: "One side must have a strength above 0."})
         if defense <= 0 or (attack <= 0 and self.kind == "odds"):
             return (_ENDLESS if defense <= 0 else -_ENDLESS), what
-        if self.kind == "percentage":
-            return self._rank(axis, Fraction(100 * attack, defense)), f"{what} ({100 * attack // defense}%)"
-        rank = self._rank(axis, Fraction(attack, defense))
-        return rank, f"{what} ({show_ratio(attack, defense)})" if log.on else what
+        return self._rank(axis, Fraction(attack * (100 if self.kind == "percentage" else 1), defense)), what
 
     def _rank(self, axis: Axis, value: Number) -> int:
         rank = axis.rank(value, self.rounding)
@@ -106,7 +132,7 @@ class Columns:
         return rank
 
     def shifted(
-        self, axis: Axis, base: Landing, what: str, modifiers: Modifiers, state: State, log: Log
+        self, axis: Axis, base: Landing, what: Measured, modifiers: Modifiers, state: State, log: Log
     ) -> Landing:
         shift = modifiers.whole("shift", state, log)
         rank = base.rank + shift * axis.direction

@@ -36,6 +36,7 @@ class Check:
     if_blank: bool
     keys: tuple[str, ...]  # all that it reads
     words: str
+    passing: frozenset[Any] = frozenset()  # for a yes/no or a choice, the answer worked out beforehand
 
     def holds(self, state: State) -> bool:
         value = self.name.get(state)
@@ -52,7 +53,8 @@ class Condition:
     def holds(self, state: State) -> bool:
         for checklist in self.checklists:
             for check in checklist:
-                if not check.holds(state):
+                passing = check.passing
+                if not (state.get(check.name.key) in passing if passing else check.holds(state)):
                     break
             else:
                 return True
@@ -103,7 +105,12 @@ def check(written: str, tests: Sequence[str], scope: Scope) -> Check:
     if negated and len(tests) > 1:
         raise Mistake('"not" cannot start a list of tests.', 'Write "not a or b" for neither.')
     test: Test = (lambda value, state: not passes(value, state)) if negated else passes
-    return Check(name, test, False, tuple(scope.reads[first_read:]), _words(name, text, negated, scope))
+    keys = tuple(scope.reads[first_read:])
+    fixed = (
+        (True, False) if name.kind == "yes/no" else name.choices if name.input and name.kind == "text" else ()
+    )
+    passing = frozenset(each for each in fixed or () if len(keys) == 1 and test(each, {}))
+    return Check(name, test, False, keys, _words(name, text, negated, scope), passing)
 
 
 def number_test(text: str, scope: Scope) -> Test:

@@ -25,7 +25,7 @@ class Edge:
     die: int = 0
     start: Number | None = None
 
-    def land(self, axis: Axis, rank: int, what: str, log: Log) -> Landing:
+    def land(self, axis: Axis, rank: int, what: object, log: Log) -> Landing:
         """`rank` is off the axis, and `what` names the value that is."""
         inside = max(0, min(rank, axis.size - 1))
         spec, side = self.spec, "below" if rank < 0 else "above"

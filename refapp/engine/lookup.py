@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
+from refapp.engine.axis import Axis
 from refapp.engine.builder import Builder
 from refapp.engine.cells import Cells
-from refapp.engine.columns import Columns, Picker
+from refapp.engine.columns import Columns, Measured, Picker
 from refapp.engine.edges import Landing, build_edge
 from refapp.engine.errors import BadInput, KeyPath, Mistake, one_of
 from refapp.engine.log import Log
@@ -25,7 +26,7 @@ class Spot(NamedTuple):
     scale: str | None
     base: Landing
     landing: Landing
-    what: str
+    what: Measured
 
 
 _ONLY_COLUMN = Landing(0)
@@ -106,7 +107,7 @@ class Lookup:
         """The column, as far as it is known before the chart's own roll, or before any."""
         table = self.tables[_chosen(self._pick, state)]
         if not self.columns:
-            return Spot(table.index, None, _ONLY_COLUMN, _ONLY_COLUMN, "")
+            return Spot(table.index, None, _ONLY_COLUMN, _ONLY_COLUMN, Measured(""))
         scale = _chosen(self._scale, state)
         side = table.columns[scale]
         base, what = self.columns.base(side, self.modifiers, state, log)
@@ -120,10 +121,13 @@ class Lookup:
             what,
         )
 
+    def axis(self, spot: Spot) -> Axis:
+        return self._all_tables[spot.table].columns[spot.scale].axis
+
     def heading(self, spot: Spot) -> str | None:
         if not self.columns or spot.landing.result is not None:
             return None
-        return self._all_tables[spot.table].columns[spot.scale].axis.heading(spot.landing.rank)
+        return self.axis(spot).heading(spot.landing.rank)
 
     def _find_column(self, state: State, log: Log) -> Mark | None:
         state[self._spot] = spot = self.locate(state, log)
@@ -191,10 +195,12 @@ class Lookup:
             roll = self._rows.number(state)
             roll = roll if self.rolling else self.modifiers.apply("die", roll, state, log)
         axis = side.axis
+        if roll in axis.printed:
+            return axis.printed[roll], None
         rank = axis.rank(roll)
         if 0 <= rank < axis.size or axis.is_open(-1 if rank < 0 else 1):
             return axis.position(rank), None
-        what = f"{self._rows.label} {show(roll)}" if self._rows else f"A modified roll of {show(roll)}"
+        what = Measured(self._rows.label if self._rows else "A modified roll of", roll)
         landing = self._row_edges[rank >= 0].land(axis, rank, what, log)
         return (None, landing.result) if landing.result else (axis.position(landing.rank), None)
 

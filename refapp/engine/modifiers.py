@@ -133,6 +133,8 @@ class Modifiers:
 
     def whole(self, target: str, state: State, log: Log) -> int:
         """The net die modifier, shift or step."""
+        if target not in self.by_target:
+            return 0
         net = self.apply(target, 0, state, log)
         if net.denominator != 1:
             raise BadInput({"inputs": f"The {target} modifiers add up to {show(net)}, which is not whole."})

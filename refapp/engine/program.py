@@ -61,11 +61,11 @@ class Program:
             at += 1
         return True
 
-    def explore(self, start: State, log: Log) -> list[tuple[State, int]]:
+    def explore(self, start: State, log: Log, at: int = 0) -> list[tuple[State, int]]:
         """Every ending with its weight. States that agree on all that is still to be read are merged."""
         end = len(self.operations)
         start = dict(start)
-        at = self.advance(0, start, log)
+        at = self.advance(at, start, log)
         if at >= end:
             return [(start, 1)]
         waiting: list[list[Any]] = [[at, start, 1]]

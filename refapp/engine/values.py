@@ -70,14 +70,14 @@ ROUNDINGS: dict[str, Callable[[Number], int]] = {"down": floor, "up": ceil, "nea
 
 def show(value: object) -> str:
     """A value as players write it."""
-    if isinstance(value, str):
-        return value
     if isinstance(value, bool):
         return "yes" if value else "no"
+    if isinstance(value, (str, int)):
+        return str(value)
     if isinstance(value, Fraction) and value.denominator > 1 and 10_000 % value.denominator == 0:
         whole, rest = divmod(int(abs(value) * 10_000), 10_000)
         return f"{'-' if value < 0 else ''}{whole}.{rest:04}".rstrip("0")
-    if isinstance(value, tuple | list):
+    if isinstance(value, (tuple, list)):
         return ", ".join(map(show, value))
     return "" if value is None else str(value)
 
@@ -94,9 +94,9 @@ def show_ratio(attack: Number, defense: Number) -> str:
     """Raw odds to two places, cut in the defender's favour so that they never seem to reach a column."""
     if not attack or not defense:
         return f"{show(attack)}:{show(defense)}"
-    if attack >= defense:
-        return f"{show(Fraction(attack * 100 // defense, 100))}:1"
-    return f"1:{show(Fraction(-(-defense * 100 // attack), 100))}"
+    hundredths = attack * 100 // defense if attack >= defense else -(-defense * 100 // attack)
+    size = f"{hundredths // 100}.{hundredths % 100:02}".rstrip("0").rstrip(".")
+    return f"{size}:1" if attack >= defense else f"1:{size}"
 
 
 def chance(weight: int, total: int) -> str:
@@ -105,7 +105,7 @@ def chance(weight: int, total: int) -> str:
 
 
 def _scalar(value: Any) -> Scalar:
-    if isinstance(value, bool | int | float | str):
+    if isinstance(value, (int, str, float)):
         return value
     if isinstance(value, date):
         return value.isoformat()
@@ -119,12 +119,12 @@ def plain(value: object) -> Plain:
     """A value as JSON holds it."""
     if value is None:
         return None
-    return [_scalar(each) for each in value] if isinstance(value, tuple | list) else _scalar(value)
+    return [_scalar(each) for each in value] if isinstance(value, (tuple, list)) else _scalar(value)
 
 
 def as_text(value: object) -> str:
     """A value as a URL holds it, which its input reads back."""
-    if not isinstance(value, tuple | list):
+    if not isinstance(value, (tuple, list)):
         return show(value)
     items = [show(each) for each in value]
     return "\n".join(items) + "\n" if any("," in item for item in items) else ",".join(items)

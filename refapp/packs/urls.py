@@ -2,9 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from urllib.parse import quote, urlencode
 
 from refapp.engine.values import as_text
+
+
+# Quoting is slow, and the same few words come again and again.
+@lru_cache(maxsize=4096)
+def _segment(text: str) -> str:
+    return quote(text, safe="")
+
+
+@lru_cache(maxsize=4096)
+def _pair(name: str, text: str) -> str:
+    return urlencode({name: text}, safe=",")
 
 
 @dataclass(frozen=True)
@@ -15,10 +27,9 @@ class Urls:
 
     def page(self, *parts: object, query: Mapping[str, object] | None = None) -> str:
         """Any address. Blank values are left out of the query, and lists are joined by commas."""
-        path = "/".join(quote(str(part), safe="") for part in parts)
-        given = {name: as_text(value) for name, value in (query or {}).items() if value is not None}
-        pairs = [(name, text) for name, text in given.items() if text]
-        return f"{self.prefix.rstrip('/')}/{path}" + (f"?{urlencode(pairs, safe=',')}" if pairs else "")
+        path = "/".join([_segment(str(part)) for part in parts])
+        pairs = [_pair(name, text) for name, value in (query or {}).items() if (text := as_text(value))]
+        return f"{self.prefix.rstrip('/')}/{path}" + (f"?{'&'.join(pairs)}" if pairs else "")
 
     def home(self) -> str:
         return self.page()

@@ -114,3 +114,12 @@ def test_advice_equals_adding_a_point_at_a_time(guide, title, data):
     assert more == first_change(range(inputs["attack"] + 1, 70))
     assert fewer == first_change(range(inputs["attack"] - 1, 0, -1))
     assert advice["spare"]["attack"] == (fewer[0] + 1 if fewer else 1)
+
+
+def test_advice_on_a_list_of_units(guide):
+    advice = guide["Raid"].calculate({"raiders": [3, 3, 1], "defense": 4, "at_night": True})["advice"]
+    assert [(advice[key]["points"], advice[key]["column"]) for key in ("more", "spare", "fewer")] == [
+        (5, "200%+"),
+        (1, "100-199%"),
+        (2, "50-99%"),
+    ]
