@@ -7,29 +7,62 @@ from pathlib import Path
 from refapp.engine.errors import BadInput, NotFound, one_of
 from refapp.packs.model import KINDS, Entry, Pack
 from refapp.packs.urls import Urls
-from refapp.search.index import Index, merge
+from refapp.search.box.answering import Answer, Box
+from refapp.search.index import merge
+from refapp.search.pages import named_page
 from refapp.search.query import read_query
 from refapp.search.ranking import Found, Ranker
-from refapp.search.reply import Hit, Match, SearchReply
+from refapp.search.reply import Hit, SearchReply
 from refapp.search.snippets import snippet
 from refapp.search.store import index_of
-from refapp.search.weights import WEIGHTS, Weights
+from refapp.search.weights import WEIGHTS
+from refapp.search.words import spans, words
 
 LONGEST_QUERY = 500
 
 
-class _Scope:
-    """The games that one search covers, with their index."""
+def _nothing() -> SearchReply:
+    return {
+        "match": "none",
+        "hits": [],
+        "answer": None,
+        "reading": None,
+        "needs": [],
+        "unplaced": [],
+        "goto": None,
+        "goto_label": None,
+    }
 
-    def __init__(self, packs: Sequence[Pack], index_folder: Path, urls: Urls, weights: Weights) -> None:
+
+class _Scope:
+    """The games that one search covers, with their index and calculators."""
+
+    def __init__(self, packs: Sequence[Pack], index_folder: Path, urls: Urls) -> None:
         self.packs, self.urls = packs, urls
         parts = [index_of(pack, index_folder) for pack in packs]
-        self.index: Index = parts[0] if len(parts) == 1 else merge(parts)
-        self.ranker = Ranker(self.index, weights)
+        self.index = parts[0] if len(parts) == 1 else merge(parts)
+        self.ranker = Ranker(self.index, WEIGHTS)
+        self.box = Box(packs, urls, self.index.real_words)
         self.entries: list[Entry] = [entry for pack in packs for entry in pack.entries.values()]
         self.addresses = {pack.id: urls.entry(pack.id, "") for pack in packs}
 
-    def hit(self, found: Found) -> Hit:
+    def search(self, q: str, kind: str | None, limit: int, position: Mapping[str, object]) -> SearchReply:
+        reply, typed = _nothing(), words(q)
+        query = read_query(q, self.index, WEIGHTS)
+        found, confidence = self.ranker.rank(query, KINDS.index(kind) if kind else None, limit)
+        reply["hits"] = hits = [self._hit(each) for each in found]
+        if hits:
+            reply["match"] = "good" if confidence >= WEIGHTS.good else "weak"
+        if answer := self.box.answer(q, typed, position):
+            self._add_answer(reply, answer, kind, limit)
+            return reply
+        likeliest = hits[0]["game"] if hits else None
+        packs = sorted(self.packs, key=lambda pack: pack.id != likeliest)
+        if page := named_page(q, typed, packs, self.urls):
+            reply["goto"], reply["goto_label"] = page
+        return reply
+
+    def _hit(self, found: Found) -> Hit:
         entry = self.entries[found.entry]
         id = entry.id
         return {
@@ -42,21 +75,38 @@ class _Scope:
             "url": self.addresses[entry.game] + id if id.isascii() else self.urls.entry(entry.game, id),
         }
 
+    def _add_answer(self, reply: SearchReply, answer: Answer, kind: str | None, limit: int) -> None:
+        """The calculator's own entry leads the hits."""
+        reply["answer"], reply["reading"], reply["needs"], reply["unplaced"] = answer
+        reply["match"] = "good"
+        game, first = answer.reading["game"], 0
+        for pack in self.packs:
+            if pack.id == game:
+                break
+            first += len(pack.entries)
+        id = pack.calculator_entries.get(answer.reading["calculator"])
+        if id in pack.entries and kind in (None, pack.entries[id].kind):
+            at = first + list(pack.entries).index(id)
+            others = [hit for hit in reply["hits"] if (hit["game"], hit["id"]) != (game, id)]
+            reply["hits"] = [self._hit(Found(at, self.index.entry_opening[at], [])), *others][:limit]
+
 
 class Finder:
     """Safe under threads. An index is loaded, or built, when it is first needed."""
 
-    def __init__(
-        self, packs: Sequence[Pack], index_folder: Path, urls: Urls, weights: Weights = WEIGHTS
-    ) -> None:
+    def __init__(self, packs: Sequence[Pack], index_folder: Path, urls: Urls) -> None:
         self._packs = {pack.id: pack for pack in packs}
-        self._index_folder, self._urls, self._weights = index_folder, urls, weights
+        self._names = {
+            tuple(words(name)): pack.id for pack in packs for name in (pack.id, pack.title, pack.short_title)
+        }
+        self._name_words = frozenset(name[0] for name in self._names if name)
+        self._index_folder, self._urls = index_folder, urls
         self._scopes: dict[str | None, _Scope] = {}
         self._loading = threading.Lock()
 
     def warm(self) -> None:
-        """Does now what the first search would have to."""
-        self.search("warm up the indxe")
+        """Does now what the first searches would have to."""
+        self.search("qwarming the 1 z")
 
     def search(
         self,
@@ -69,31 +119,32 @@ class Finder:
         """A query that ends in a letter may be unfinished. `position` holds the game's trackers."""
         if len(q) > LONGEST_QUERY:
             raise BadInput({"q": f"Must be at most {LONGEST_QUERY} characters."})
-        hits: list[Hit] = []
-        match: Match = "none"
-        if self._packs:
-            scope = self._scope(game)
-            query = read_query(q, scope.index, self._weights)
-            best, confidence = scope.ranker.rank(query, KINDS.index(kind) if kind else None, limit)
-            hits = [scope.hit(found) for found in best]
-            match = "none" if not hits else "good" if confidence >= self._weights.good else "weak"
-        return {
-            "match": match,
-            "hits": hits,
-            "answer": None,
-            "reading": None,
-            "needs": [],
-            "unplaced": [],
-            "goto": None,
-            "goto_label": None,
-        }
+        if game is not None and game not in self._packs:
+            raise NotFound({"game": f'There is no game "{game}". {one_of(game, self._packs)}'})
+        if not self._packs:
+            return _nothing()
+        if game is None and (named := self._named_game(q)):
+            reply = self._scope(named[0]).search(named[1], kind, limit, {})
+            if reply["match"] == "good" or reply["goto"]:
+                return reply
+        return self._scope(game).search(q, kind, limit, (game and position) or {})
+
+    def _named_game(self, q: str) -> tuple[str, str] | None:
+        """The game whose name begins or ends the query, and the rest of the query."""
+        found = list(spans(q)) if len(self._packs) > 1 and not self._name_words.isdisjoint(words(q)) else []
+        typed = tuple(word for word, _, _ in found)
+        for size in range(len(typed) - 1, 0, -1):
+            if game := self._names.get(typed[:size]):
+                return game, q[found[size - 1][2] :]
+            if game := self._names.get(typed[-size:]):
+                return game, q[: found[-size][1]]
+        return None
 
     def _scope(self, game: str | None) -> _Scope:
+        game = game if len(self._packs) > 1 else None
         if game not in self._scopes:
-            if game is not None and game not in self._packs:
-                raise NotFound({"game": f'There is no game "{game}". {one_of(game, self._packs)}'})
             with self._loading:
                 if game not in self._scopes:
                     packs = [self._packs[game]] if game else list(self._packs.values())
-                    self._scopes[game] = _Scope(packs, self._index_folder, self._urls, self._weights)
+                    self._scopes[game] = _Scope(packs, self._index_folder, self._urls)
         return self._scopes[game]

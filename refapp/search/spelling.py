@@ -33,7 +33,7 @@ def titles_from(index: Index, begun: str) -> list[str]:
     return sorted(index.titles[_range(index.titles, begun)], key=len)[:MOST_TITLES]
 
 
-def _nearest(word: str, choices: Sequence[str], slips: int) -> list[str]:
+def nearest(word: str, choices: Sequence[str], slips: int) -> list[str]:
     from rapidfuzz import distance, process
 
     found = process.extract(word, choices, scorer=distance.OSA.distance, score_cutoff=slips, limit=4)
@@ -42,7 +42,7 @@ def _nearest(word: str, choices: Sequence[str], slips: int) -> list[str]:
 
 def near(index: Index, word: str) -> list[str]:
     """The entries' words that are one slip away, after the first letter."""
-    return _nearest(word, index.spellings[_range(index.spellings, word[0])], 1)
+    return nearest(word, index.spellings[_range(index.spellings, word[0])], 1)
 
 
 def repairs(index: Index, word: str, unfinished: bool, slight: bool) -> list[str]:
@@ -52,17 +52,17 @@ def repairs(index: Index, word: str, unfinished: bool, slight: bool) -> list[str
     found = near(index, word)
     if len(word) == 3:  # so short a word is near too many: take only a swap, or a letter left out
         return [each for each in found if len(each) > 3 or sorted(each) == sorted(word)]
-    found = found or _nearest(word, index.other_words[_range(index.other_words, word[0])], 1)
+    found = found or nearest(word, index.other_words[_range(index.other_words, word[0])], 1)
     if found or slight:
         return found
     ending = word[:1:-1]  # where the slip is at the start, the rest is sound
     others = [each[::-1] for each in index.backwards[_range(index.backwards, ending)]]
-    found = _nearest(word, others, 1) if len(word) > 4 else []
+    found = nearest(word, others, 1) if len(word) > 4 else []
     own = index.spellings[_range(index.spellings, word[0])]
     if not found and len(word) > 6:
-        found = _nearest(word, own, 2)
+        found = nearest(word, own, 2)
     if not found and unfinished and len(word) > 4:
-        begun = tuple(_nearest(word, [each[: len(word)] for each in own], 1))
+        begun = tuple(nearest(word, [each[: len(word)] for each in own], 1))
         found = [each for each in own if each.startswith(begun)][:4] if begun else []
     return found
 

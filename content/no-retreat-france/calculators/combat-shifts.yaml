@@ -12,12 +12,12 @@ inputs:
     aliases: [armor, armour, tank, tanks, panzer, panzers]
     choices: [none, red, black, green]
     labels: {none: None, red: Red border, black: Black border, green: Green border}
-  armor_no_supply: {type: yes/no, label: That armor has No Supply, see: no-supply, aliases: [armor no supply]}
+  armor_no_supply: {type: yes/no, label: That armor has No Supply, see: no-supply, aliases: [armor no supply, tank no supply, panzer no supply, unsupplied armor, unsupplied tank]}
   defender_armor:
     type: yes/no
     label: A tank unit defends
     see: tank-units
-    aliases: [defender armor, defending armor, defending tank, defending tanks]
+    aliases: [defender armor, defending armor, defending tank, defending panzer, enemy armor, enemy tank, tank defends]
   bad_weather: {type: yes/no, label: Bad Weather, see: bad-weather, aliases: [bad weather]}
   blitz_markers: {type: count, label: Blitz markers, default: 0, see: blitz-shock, aliases: [blitz, blitz markers]}
   ardennes_surprise:
@@ -33,7 +33,7 @@ inputs:
     type: yes/no
     label: All defenders have No Supply
     see: no-supply
-    aliases: [defenders no supply, defender no supply, unsupplied]
+    aliases: [defenders no supply, defender no supply, unsupplied defenders, defenders unsupplied, defenders oos]
   dynamo_defends: {type: yes/no, label: The Dynamo unit defends, see: dynamo-unit, aliases: [dynamo]}
   british_with_french:
     type: yes/no

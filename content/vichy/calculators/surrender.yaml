@@ -1,5 +1,5 @@
 title: Vichy Surrender
-aliases: [surrender, vichy surrender]
+aliases: [surrender, vichy surrender, navy surrender, surrender navy, fleet surrender]
 batch: ship
 steps:
   - roll: d12

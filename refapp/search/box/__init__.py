@@ -1,0 +1,1 @@
+"""The box calculates: a query read against the inputs that each calculator declares."""

@@ -1,0 +1,56 @@
+"""A page that a query names: a turn, a rule that is cited but not held, or the odds of two strengths."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from refapp.packs.model import Pack
+from refapp.packs.numbers import known_spelling
+from refapp.packs.urls import Urls
+from refapp.search.box.pieces import Kind, pieces
+from refapp.search.words import stem
+
+_TURN = re.compile(r"\b(?:turn|gt|t) ?(\d{1,3})(?![\w.])|\b(\d{1,3})(?:st|nd|rd|th) (?:game )?turn\b")
+_LAST_TURN = 999
+
+
+class Page(NamedTuple):
+    url: str
+    label: str
+
+
+def _turn(typed: Sequence[str], packs: Iterable[Pack], urls: Urls) -> Page | None:
+    named = _TURN.findall(" ".join(word if word == "turns" else stem(word) for word in typed))
+    n = int("".join(named[0])) if len(named) == 1 else 0
+    for pack in packs if n else ():
+        turns = pack.turns
+        if turns and turns.has_turns and n <= (turns.count or _LAST_TURN):
+            label = f"Turn {n}: {turns.label(n)}" if turns.labels else turns.label(n)
+            return Page(urls.turn(pack.id, n), f"{label} ({pack.short_title or pack.title})")
+    return None
+
+
+def _cited_rule(typed: Sequence[str], packs: Iterable[Pack], urls: Urls) -> Page | None:
+    for pack in packs if "." in typed[-1] else ():
+        if known_spelling(typed[-1], pack.numbers):
+            return None
+        if number := known_spelling(typed[-1], pack.citations):
+            return Page(urls.rule(pack.id, number), f"Rule {number} ({pack.short_title or pack.title})")
+    return None
+
+
+def _odds(query: str, urls: Urls) -> Page | None:
+    for piece in pieces(query):
+        if piece.kind is Kind.STRENGTHS:
+            attack, defense = piece.values
+            return Page(
+                urls.odds({"attack": attack, "defense": defense}), f"Odds of {attack} against {defense}"
+            )
+    return None
+
+
+def named_page(query: str, typed: Sequence[str], packs: Sequence[Pack], urls: Urls) -> Page | None:
+    """Of several games, the first that has the page."""
+    if all(stem(word).isalpha() for word in typed):
+        return None
+    return _turn(typed, packs, urls) or _cited_rule(typed, packs, urls) or _odds(query, urls)
