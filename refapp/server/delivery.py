@@ -75,7 +75,8 @@ def _finish(environ: WSGIEnvironment, status: str, headers: dict[str, str], body
             headers.pop("Content-Type", None)
             return "304 Not Modified", b""
     if compressible and (coding := _coding(environ.get("HTTP_ACCEPT_ENCODING", ""))):
-        lasting = "immutable" in headers["Cache-Control"] and len(body) <= LARGEST_SQUEEZED
+        a_file = "immutable" in headers["Cache-Control"] or environ["PATH_INFO"].endswith("/offline.html")
+        lasting = a_file and len(body) <= LARGEST_SQUEEZED
         body = _squeezed(body, coding) if lasting else _compressed(body, coding)
         headers["Content-Encoding"] = coding
         headers["Content-Length"] = str(len(body))

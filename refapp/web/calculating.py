@@ -8,7 +8,7 @@ from refapp.engine.calculation import Calculation, Stage, Update
 from refapp.engine.errors import BadInput
 from refapp.engine.inputs import Input
 from refapp.engine.odds import ODDS_INPUTS, SCALES
-from refapp.engine.values import as_text, read_yes_no, show, signed
+from refapp.engine.values import as_text, read_yes_no, show
 from refapp.packs.model import Pack
 from refapp.web import chances, charts, forms, position, roster, wording
 from refapp.web.site import Query, Reply, Site, redirect
@@ -32,7 +32,7 @@ def calculator(site: Site, query: Query, game: str, id: str) -> Reply:
     tracked = [name for name in position.shared_names(pack) if name in sheet.calculator.inputs]
     action = forms.action_of(query) or (forms.Action("roll") if read_yes_no(query.get("roll", "")) else None)
     if action:
-        after = sheet.after(action, query).query(keep=tracked)
+        after = sheet.after(action, query).query(tracked)
         return redirect(site.library.urls.page("games", game, "calculators", id, query=after))
     context = worked(site, pack, sheet, site.library.urls.calculator(game, id), {})
     status = 400 if context["faults"] else 200
@@ -69,6 +69,7 @@ def worked(site: Site, pack: Pack, sheet: Worksheet, url: str, carried: Mapping[
         "marks": roster.marks(calculator),
         "missing": [inputs[name].label for name in missing],
         "faults": labelled(inputs, {name: why for name, why in errors.items() if name not in missing}),
+        "misthrown": bool(errors) and errors.keys() <= set(THROWN),
         "tones": chances.tones(calculator, answer["chances"] if answer else ()),
         "tables": charts.tables(calculator, answer["readings"] if answer else ()),
         "pad": _pad(sheet, answer) if answer else None,
@@ -112,9 +113,7 @@ def _update(site: Site, pack: Pack, sheet: Worksheet, update: Update) -> dict[st
     if added is None:
         action, words = f"set:{name}:{as_text(update['to'])}", f"{tracker.label}: {show(update['to'])}"
     else:
-        counts = isinstance(added, int) and not tracker.is_list
-        action = f"add:{name}:{as_text(added)}"
-        words = f"{tracker.label} {signed(added)}" if counts else f"Add {show(added)} to {tracker.label}"
+        action, words = f"add:{name}:{as_text(added)}", f"Add {show(added)} to {tracker.label}"
     query = {name: sheet.given.get(name), "_do": action}
     return {
         "tracker": name,

@@ -39,6 +39,11 @@ class OfflineSite(Site):
     def prose(self, entry: Entry) -> Markup:
         return Markup(self.library.html(entry, lambda id, number: f"#{id}" if id else f"#rules:{number}"))
 
+    def other_names(self, entry: Entry) -> str:
+        """For the find box: the words of its aliases that its own text lacks."""
+        words, own = " ".join(entry.aliases).lower().split(), f"{entry.title} {entry.text}".lower()
+        return " ".join(word for word in dict.fromkeys(words) if word not in own)
+
     def reckonings(self, table: Table) -> Iterator[Reckoning]:
         calculator, columns = (
             table.calculator,

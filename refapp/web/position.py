@@ -6,7 +6,7 @@ from typing import Any
 
 from refapp.engine.errors import BadInput
 from refapp.engine.inputs import Input, read_inputs
-from refapp.engine.turns import Step
+from refapp.engine.turns import MAX_TURNS, Step
 from refapp.engine.values import as_text, read_number
 from refapp.packs.model import Pack
 from refapp.web import forms
@@ -101,7 +101,7 @@ def turn(site: Site, query: Query, game: str, n: int, secrets: Query) -> Reply:
         pack,
         n=n,
         turn=found,
-        track=range(first, count + 1 if count else first + TRACK),
+        track=range(first, count + 1 if count else min(first + TRACK, MAX_TURNS + 1)),
         phase=phase,
         tools=[
             each for step in found["steps"][phase - 1 : phase] for each in _tools(site, pack, step, known)

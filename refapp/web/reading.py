@@ -5,7 +5,8 @@ from refapp.packs.numbers import number_order
 from refapp.web import charts, listing
 from refapp.web.site import SMALL_GAME, Query, Reply, Site
 
-HITS = 12
+HITS = 20
+HITS_AS_YOU_TYPE = 6
 # Scripts add the saved position to a search under these names.
 _POSITION = "at."
 
@@ -69,17 +70,19 @@ def rule(site: Site, query: Query, game: str, number: str) -> Reply:
 
 
 def search(site: Site, query: Query) -> Reply:
-    return _search(site, query, "search.html")
+    return _search(site, query, "search.html", HITS)
 
 
 def results(site: Site, query: Query) -> Reply:
     """The search page's middle, for results as you type."""
-    return _search(site, query, "parts/results.html")
+    return _search(site, query, "parts/results.html", HITS_AS_YOU_TYPE)
 
 
-def _search(site: Site, query: Query, template: str) -> Reply:
+def _search(site: Site, query: Query, template: str, limit: int) -> Reply:
     library, q, id = site.library, query.get("q", ""), query.get("game") or None
     pack = library.game(id) if id else None
     position = {key.removeprefix(_POSITION): text for key, text in query.items() if key.startswith(_POSITION)}
-    found = library.search(q, id, query.get("kind") or None, HITS, position) if q.strip() else None
-    return site.page(template, pack, q=q, found=found)
+    found = library.search(q, id, query.get("kind") or None, limit, position) if q.strip() else None
+    cut_short = found and len(found["hits"]) == limit < HITS
+    more = library.urls.page("search", query=query.to_dict()) if cut_short else None
+    return site.page(template, pack, q=q, found=found, more=more)

@@ -42,6 +42,7 @@ def _not_counters(kind: str) -> tuple[bool, bool]:
 def _handover(calculator: "Calculator", ids: Sequence[str]) -> Handover | None:
     switches = [each for each in calculator.inputs.values() if each.spec.see in ids]
     causes = [each.spec.see for each in switches]
-    certain = [each for each in switches if each.type == "yes/no" and causes.count(each.spec.see) == 1]
-    either = [each for each in switches if each not in certain and each.type == "yes/no"]
+    tickable = [each for each in switches if each.type in ("yes/no", "count")]
+    certain = [each for each in tickable if causes.count(each.spec.see) == 1]
+    either = [each for each in tickable if each not in certain]
     return Handover(calculator, certain, either) if switches else None

@@ -51,7 +51,9 @@ def tally(results: Iterable[str]) -> list[tuple[str, int]]:
 
 def outputs(answer: Calculation) -> list[tuple[str, Plain]]:
     """The values that are known. A lone one that only repeats the result is left out."""
-    known = [(name, value) for name, value in answer["values"].items() if value is not None]
+    known: list[tuple[str, Plain]] = [
+        (name, value) for name, value in answer["values"].items() if value is not None
+    ]
     lone = known[0][1] if len(known) == 1 else None
     repeats = answer["result"] in (show(lone), show_shift(lone) if isinstance(lone, int) else "")
     return [] if lone is not None and repeats else known

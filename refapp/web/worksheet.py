@@ -1,12 +1,14 @@
 """A calculation in progress: its inputs and dice, and what each button does to them."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING
 
 from refapp.engine.calculation import Calculation, Stage
-from refapp.engine.errors import BadInput
-from refapp.engine.values import show
+from refapp.engine.errors import BadInput, did_you_mean
+from refapp.engine.values import as_text, show
 from refapp.web import charts, forms, roster
 from refapp.web.forms import Action, Given
 from refapp.web.site import Query
@@ -32,18 +34,26 @@ class Worksheet:
     dice: tuple[int, ...] = ()
 
     @classmethod
-    def read(cls, calculator: "Calculator", query: Query) -> Self:
+    def read(cls, calculator: "Calculator", query: Query) -> "Worksheet":
         inputs = calculator.inputs
         starts = {name: show(each.start) for name, each in inputs.items() if each.start and each.required}
         totals, dice = (whole_numbers(name, query.getlist(name)) for name in THROWN)
+        # A misspelt input must not pass in silence. Other parameters, such as a messenger adds, may.
+        for name in query.keys() - inputs.keys() - {*THROWN, "roll"}:
+            if not name.startswith("_") and (offer := did_you_mean(name, inputs)):
+                raise BadInput({name: f"There is no such input. {offer}"})
         return cls(calculator, starts | forms.given_in(query, inputs), totals, dice)
 
     def calculate(self, roll: bool = False) -> Calculation:
         return self.calculator.calculate(self.given, self.dice, self.totals, roll)
 
-    def query(self, keep: Sequence[str] = ()) -> dict[str, object]:
+    def query(self, tracked: Sequence[str] = ()) -> dict[str, object]:
+        """A tracked input is spelt out even at its default, or else the saved position would fill it."""
+        inputs = self.calculator.inputs
+        spelt = {name: as_text(inputs[name].default) for name in tracked}
         return {
-            **forms.tidied(self.calculator.inputs, self.given, keep),
+            **spelt,
+            **forms.tidied(inputs, self.given, tracked),
             "totals": self.totals,
             "dice": self.dice,
         }
@@ -66,7 +76,7 @@ class Worksheet:
             return len(stages), following
         return (0, stages[0]) if len(stages) == 1 and stages[0]["totals"] else None
 
-    def after(self, action: Action, query: Query) -> Self:
+    def after(self, action: Action, query: Query) -> "Worksheet":
         given = forms.changed(self.calculator.inputs, self.given, action)
         sheet = replace(self, given=roster.changed(self.calculator, given, action, query.get("_add", "")))
         if action.verb in ("swap", "clear"):
@@ -76,8 +86,11 @@ class Worksheet:
                 return self._without_unit(sheet, action)
             calculation = sheet.calculate()
         except BadInput as bad:
-            # Dice that the new inputs have no use for go. Any other complaint is for the page to show.
-            return sheet._keeping([]) if bad.errors.keys() <= set(THROWN) else sheet
+            # Any complaint but one about the dice is for the page to show.
+            if not bad.errors.keys() <= set(THROWN):
+                return sheet
+            sheet = sheet._trimmed()
+            calculation = sheet.calculate()
         if action.verb == "roll":
             return sheet._rolled(calculation)
         if action.verb == "again":
@@ -85,7 +98,23 @@ class Worksheet:
         tapped = action.subject if action.verb == "throw" else ""
         return sheet._answered(calculation, tapped or query.get("_number", "").strip())
 
-    def _keeping(self, stages: Sequence[Stage]) -> Self:
+    def _trimmed(self) -> "Worksheet":
+        """Without the last dice, for which the inputs have no use. The earlier ones stand."""
+
+        def first(count: int) -> "Worksheet":
+            return replace(
+                self, totals=self.totals[:count], dice=self.dice[: max(0, count - len(self.totals))]
+            )
+
+        def refused(count: int) -> bool:
+            with suppress(BadInput):
+                first(count).calculate()
+                return False
+            return True
+
+        return first(bisect_left(range(1, len(self.totals) + len(self.dice) + 1), True, key=refused))
+
+    def _keeping(self, stages: Sequence[Stage]) -> "Worksheet":
         """With these stages alone. Totals are used before dice, so earlier throws become totals too."""
         throws = [stage for stage in stages if stage["kind"] == "throw"]
         last = max((at for at, stage in enumerate(throws) if not stage["dice"]), default=-1)
@@ -100,14 +129,14 @@ class Worksheet:
         given = {name: text for name, text in self.given.items() if name not in unmade}
         return replace(self, given=given, totals=tuple(totals), dice=tuple(dice))
 
-    def _rolled(self, calculation: Calculation) -> Self:
+    def _rolled(self, calculation: Calculation) -> "Worksheet":
         """Throws on to the end, or to a choice. A finished calculation starts afresh."""
         sheet = self if calculation["next"] else self._keeping([])
         stages = sheet.calculate(roll=True)["stages"]
         stop = next((at for at, stage in enumerate(stages) if sheet.awaits(stage)), len(stages))
         return sheet._keeping(stages[:stop])
 
-    def _answered(self, calculation: Calculation, text: str) -> Self:
+    def _answered(self, calculation: Calculation, text: str) -> "Worksheet":
         """With a number from the pad: a choice, a total, or dice."""
         pending = self.pending(calculation)
         if pending is None or not text:
@@ -124,7 +153,7 @@ class Worksheet:
             made["dice"], made["total"] = [*begun, *numbers], None
         return self._keeping([*calculation["stages"][:place], made])
 
-    def _without_unit(self, smaller: Self, action: Action) -> Self:
+    def _without_unit(self, smaller: "Worksheet", action: Action) -> "Worksheet":
         """The other units keep their rolls, where each made just one."""
         calculation = self.calculate()
         stages, place = calculation["stages"], _place(action.subject)

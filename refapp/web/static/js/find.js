@@ -3,6 +3,7 @@ const box = one("#q");
 const found = one("#found");
 const firstQuery = box.value;
 let searches = 0;
+let searchTimer;
 let offlineCopy;
 
 function searchFields() {
@@ -12,7 +13,8 @@ function searchFields() {
 }
 
 async function searchOffline(query) {
-  offlineCopy ??= (await fetchPage(offline)).page;
+  // Without its head, whose style sheet this page's policy would refuse.
+  offlineCopy ??= parsed((await (await fetch(offline)).text()).split("</head>")[1]);
   const entries = make("div", { className: "flow" });
   showSifted(entries, offlineCopy, query);
   for (const link of all("a[href^='#']", entries)) link.href = offline + link.getAttribute("href");
@@ -39,6 +41,7 @@ async function search() {
 }
 
 function closeResults() {
+  clearTimeout(searchTimer);
   searches++;
   found.hidden = true;
   main.hidden = false;
@@ -51,9 +54,14 @@ function leaveResults() {
   if (!found.hidden && !firstQuery) history.back();
 }
 
-on("input", "#q", () => (box.value.trim() ? search() : leaveResults()));
+on("input", "#q", () => {
+  clearTimeout(searchTimer);
+  if (box.value.trim()) searchTimer = setTimeout(search, 110);
+  else leaveResults();
+});
 on("submit", ".find", (_, event) => {
   event.preventDefault();
+  clearTimeout(searchTimer);
   if (box.value.trim()) search().then(() => one("a.hit", found)?.focus());
   else box.focus();
 });

@@ -6,10 +6,11 @@ let lastCause = "load";
 let queue = Promise.resolve();
 const unsent = new Map();
 
+const parsed = (html) => new DOMParser().parseFromString(html, "text/html");
+
 async function fetchPage(url, body) {
   const response = await fetch(url, body && { method: "POST", body });
-  const page = new DOMParser().parseFromString(await response.text(), "text/html");
-  return { page, url: response.url, ok: response.ok };
+  return { page: parsed(await response.text()), url: response.url, ok: response.ok };
 }
 
 // One request at a time, so that each tap builds on the one before.
@@ -28,8 +29,9 @@ const whenShown = (handle) => document.addEventListener("shown", (event) => hand
 
 // The cause is "edit", "step", "roll", "fill" or "back". A run of edits is one step of the history.
 async function show(target, cause, typing) {
-  const { page, url } = await fetchPage(target, revealedSecrets());
-  if (!one("main", page)) return location.assign(target);
+  const { page, url, ok } = await fetchPage(target, revealedSecrets());
+  // A refusal that has no form to show must not take this one away.
+  if (!ok && !one("form[data-live]", page)) return say((one(".fault", page) ?? page.body).textContent);
   const stays = cause === "fill" || cause === "back" || (cause === "edit" && lastCause === "edit");
   if (stays || url === location.href) history.replaceState(history.state, "", url);
   else history.pushState({ mine: history.state?.mine }, "", url);

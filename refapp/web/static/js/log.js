@@ -25,8 +25,9 @@ on("click", "[data-undo]", () => {
   say(`Undone: ${line.title}`);
   drawLog();
   drawPosition();
-  if (positionOn(main)) showSaved();
-  else if (line.url === address()) send(one("form[data-live]"), "again:0");
+  if (line.before && positionOn(main)) location.assign(one(".tabs [data-turn]").href);
+  else if (positionOn(main)) showSaved();
+  else if (line.url === address()) send(one("form[data-live]"), "clear");
   else if (line.tracker) inTurn(() => show(location.href, "fill"));
 });
 

@@ -28,6 +28,7 @@ function leaveOverlays() {
     return true;
   }
   sheet.close();
+  one("div", sheet).replaceChildren();
   if (!found.hidden && location.pathname === `${root}search`) return true;
   closeResults();
   return false;

@@ -88,7 +88,7 @@ on("click", "[data-adopt]", () => {
 on("click", "[data-new-game]", () => {
   const { log: rolls, ...before } = savedPosition();
   remember(`position:${game}`, {});
-  log({ title: "Started a new game", text: "Undo brings the last one back", before: { ...before, log: rolls } });
+  log({ title: "Started a new game", text: "Undo brings the last one back", before: { ...before, log: rolls.filter((line) => !line.before) } });
   location.assign(one("a[data-turn]").dataset.turn);
 });
 on("submit", "[data-secret]", (form, event) => {

@@ -1,7 +1,7 @@
 // With no network, a game's pages fall back to its offline copy.
 const home = registration.scope;
 const CACHE = `refapp:${home}`;
-const PATIENCE = 4000;
+const PATIENCE = 6000;
 const RECHECK = 60000;
 const checked = new Map();
 

@@ -1,0 +1,54 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+GAME = "games/no-retreat-france"
+
+
+def expect_low_supply(page):
+    expect(page.locator("article:visible").first).to_contain_text(
+        re.compile(r"^\s*Low Supply.*3 hexes", re.DOTALL)
+    )
+
+
+@pytest.mark.parametrize("scripts", [True, False])
+def test_the_saved_file_needs_no_server(new_phone, tmp_path, scripts):
+    phone = new_phone(java_script_enabled=scripts)
+    phone.goto(GAME)
+    with phone.expect_download() as download:
+        phone.get_by_role("link", name="Save offline copy").click()
+    download.value.save_as(tmp_path / "copy.html")
+    phone.context.set_offline(True)
+    phone.goto((tmp_path / "copy.html").as_uri())
+    if scripts:
+        phone.get_by_label("Find").fill("low supply")
+        expect_low_supply(phone)
+    phone.locator("article:visible .prose a[href='#supply-phase']").first.click()
+    expect(phone.locator("#supply-phase h3")).to_be_in_viewport()
+
+
+def test_an_opened_game_outlives_the_network(phone):
+    phone.goto(GAME)
+    kept = "async () => navigator.serviceWorker.controller && caches.match(document.body.dataset.offline).then(Boolean)"
+    assert any(phone.evaluate(kept) or phone.wait_for_timeout(50) for _ in range(200))
+    phone.context.set_offline(True)
+    phone.context.route("**/*", lambda route: route.abort())
+    phone.fill("#q", "low supply")
+    expect(phone.get_by_text("these come from the offline copy")).to_be_visible()
+    expect_low_supply(phone)
+    phone.reload()
+    expect(phone).to_have_url(re.compile("offline.html"))
+    expect_low_supply(phone)
+    phone.goto(f"{GAME}/entries/hold")
+    expect(phone.locator("#hold h3")).to_be_in_viewport()
+    phone.goto("")
+    expect(phone.locator("h1")).to_contain_text("No Retreat")
+
+
+def test_it_can_be_installed(phone):
+    phone.goto(GAME)
+    devtools = phone.context.new_cdp_session(phone)
+    assert devtools.send("Page.getAppManifest")["errors"] == []
+    errors = devtools.send("Page.getInstallabilityErrors")["installabilityErrors"]
+    assert {each["errorId"] for each in errors} <= {"in-incognito"}

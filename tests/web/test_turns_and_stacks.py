@@ -1,0 +1,70 @@
+GAME = "/games/no-retreat-france"
+
+
+def test_turn_7_shows_what_is_special(visitor):
+    assert set(visitor.open(f"{GAME}/turns/7").texts(".specials a")) == {
+        "Sudden Death",
+        "Secret Plans",
+        "British Stance",
+    }
+    assert "Sudden Death" not in visitor.open(f"{GAME}/turns/2").text()
+    assert "no Deployment" in visitor.text()
+
+
+def test_a_condition_is_shown_until_a_tracker_settles_it(visitor):
+    note = ".phase li:-soup-contains('Move the British Stance marker')"
+    assert "above 8" in visitor.open(f"{GAME}/turns/7").text(f"{note} .condition")
+    assert "above 8" not in visitor.press("show", vp="9").text(note)
+    assert not visitor.press("step:vp:-").page.select(note)
+
+
+def test_stepping_keeps_the_trackers_and_fills_the_calculator_in(visitor):
+    visitor.open(f"{GAME}/turns/7?vp=9").follow("Next phase").follow("Next phase")
+    assert visitor.text("#phase h3") == "Game Turn Checks Phase"
+    assert visitor.page.select_one("#phase a.button")["href"].endswith("/sudden-death?vp=9")
+    assert visitor.open(f"{GAME}/turns/7?vp=9&_phase=99").follow("Turn 8").url == f"{GAME}/turns/8?vp=9#main"
+
+
+def test_a_secret_refines_the_turn_and_enters_no_link(visitor):
+    visitor.open(f"{GAME}/turns/2", {"german_plan": "swiss-question"})
+    assert "Switzerland" in visitor.text()
+    assert "Holland" not in " ".join(visitor.texts(".phase"))
+    assert visitor.response.headers["Cache-Control"] == "no-store"
+    assert not visitor.page.select("[href*=german_plan], [data-position*=swiss], input[value=swiss-question]")
+    assert visitor.open(f"{GAME}/turns/2").text("#secret-german_plan output") == "Not chosen"
+
+
+def test_a_secret_typed_into_the_address_is_dropped(visitor):
+    assert visitor.open(f"{GAME}/turns/2?german_plan=swiss-question&vp=3").query == "vp=3"
+
+
+def test_a_bad_tracker_is_named_and_the_others_still_count(visitor):
+    visitor.open(f"{GAME}/turns/7?vp=lots&british_control=yes")
+    assert visitor.status == 400
+    assert "whole number" in visitor.text("#input-vp-error")
+    assert "The Allies may evacuate units" in visitor.text()
+
+
+def test_a_result_moves_a_tracker(visitor):
+    visitor.open("/games/verdun/calculators/somme-withdrawal?already_rolled=3").tap(3, 4).follow("Track")
+    assert visitor.query == "already_rolled=3,4"
+
+
+def test_a_stack_shows_its_limits_with_their_causes(visitor):
+    visitor.open(f"{GAME}/effects?of=low-supply&of=no-supply,bad-weather&_do=show")
+    assert visitor.query == "of=low-supply,no-supply,bad-weather"
+    assert visitor.texts(".dock .result") == ["2 hexes max", "4 MP max"]
+    assert "Armor bonus No Supply, Bad Weather" in visitor.text("#why")
+
+
+def test_a_stack_feeds_the_shift_calculator_without_guessing_whose_it_is(visitor):
+    form = visitor.open(f"{GAME}/effects?of=no-supply,hold,blitz-shock").page.select_one(
+        "form[action$=combat-shifts]"
+    )
+    boxes = {each["name"]: each.has_attr("checked") for each in form.select("input")}
+    assert boxes == {
+        "hold": True,
+        "blitz_markers": True,
+        "armor_no_supply": False,
+        "defenders_no_supply": False,
+    }
