@@ -26,7 +26,7 @@ format: $(VENV)/dev.installed
 	$(BIN)/ruff check --fix .
 	$(BIN)/ruff format .
 
-bench: $(VENV)/bench.installed  ## make bench PARTS="search replies" BOOKS=folder
+bench: $(VENV)/bench.installed  ## make bench PARTS="searching replies" BOOKS=folder
 	$(BIN)/python -m benchmarks $(if $(BOOKS),--books "$(BOOKS)") $(PARTS)
 
 soak: $(VENV)/dev.installed  ## the slow tests: a minute under load, nginx, installing from a wheel

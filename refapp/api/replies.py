@@ -34,6 +34,4 @@ def _cause(error: HTTPException) -> dict[str, str]:
         hint = did_you_mean(request.path, (route for route in routes if route.startswith("/api/")))
         listing = f"{request.script_root}/api/v1/docs lists them."
         return {"url": " ".join(filter(None, ("There is no such address.", hint, listing)))}
-    if error.code == 413:
-        return {"body": f"Send at most {request.max_content_length:,} bytes."}
     return {"request": error.description or error.name}

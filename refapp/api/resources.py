@@ -9,6 +9,7 @@ from flask_restx import Namespace, Resource
 from refapp.api.bodies import read_calculation, read_object
 from refapp.api.parameters import numbers, query, whole_number
 from refapp.api.replies import json_response
+from refapp.engine.errors import BadInput
 from refapp.engine.turns import MAX_TURNS
 from refapp.library import MAX_HITS, MAX_PAGE, Library
 from refapp.packs.model import KINDS
@@ -97,6 +98,7 @@ class Rule(_Json):
     q={
         "description": "Words, a rule number, or a calculation such as 14 vs 4 forest",
         "maxLength": LONGEST_QUERY,
+        "required": True,
     },
     game=f"Only this game. {_TRACKERS}, to fill in a calculation",
     kind=_KIND,
@@ -106,6 +108,8 @@ class Search(_Json):
     def get(self) -> object:
         """Search one game, or all"""
         given = query("q", "game", "kind", "limit")
+        if "q" not in request.args:
+            raise BadInput({"q": "Is needed: the words to search for."})
         q, game, kind = given.pop("q", ""), given.pop("game", None), given.pop("kind", None)
         return self.library.search(q, game, kind, **numbers(given, "limit"), position=given)
 

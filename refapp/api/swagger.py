@@ -1,6 +1,7 @@
 """swagger.json: the routes' own descriptions, the replies' types, and a request for each calculator."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from flask import request
@@ -10,12 +11,13 @@ from pydantic import TypeAdapter
 
 from refapp.engine.calculation import Calculation, Odds
 from refapp.engine.effects import Effects
-from refapp.engine.errors import Error
-from refapp.engine.inputs import Input
+from refapp.engine.errors import BadInput, Error
+from refapp.engine.inputs import Input, read_inputs
 from refapp.engine.odds import ODDS_INPUTS
 from refapp.engine.turns import Turn
 from refapp.library import Library
 from refapp.packs.descriptions import CalculatorsReply
+from refapp.packs.model import Pack
 from refapp.packs.replies import EntriesReply, GamesReply, RuleReply
 from refapp.search.reply import SearchReply
 
@@ -33,6 +35,7 @@ _REPLIES = (
     Odds,
     Error,
 )
+_CALCULATOR = "/games/{game}/calculators/{id}"
 _WHOLE_NUMBERS = {"type": "array", "items": {"type": "integer"}}
 
 
@@ -45,20 +48,35 @@ def describe(api: Api, library: Library) -> Schema:
     document["basePath"] = request.script_root + api.prefix
     del document["responses"]  # flask-restx's field masks, which are not used
     paths = document["paths"]
-    _take_body(paths["/odds"]["post"], _object_of(ODDS_INPUTS), "Odds")
-    calculate = paths["/games/{game}/calculators/{id}"]["post"]
-    _take_body(
-        calculate, _request({"type": "object", "description": "The calculator's inputs"}), "Calculation"
-    )
+    _take_body(paths["/odds"]["post"], _object_of(ODDS_INPUTS, {"attack": "14", "defense": "4"}), "Odds")
+    any_inputs = {"type": "object", "description": "The calculator's inputs", "example": {}}
+    _take_body(paths[_CALCULATOR]["post"], _request(any_inputs), "Calculation")
+    _suggest_names(paths, library.games())
     for pack in library.games():
         if pack.calculators:
             document["tags"].append({"name": pack.title, "description": "Its calculators"})
         for id, calculator in pack.calculators.items():
-            operation = calculate | {"summary": calculator.title, "tags": [pack.title]}
-            operation["operationId"] = f"calculate.{pack.id}.{id}"
-            _take_body(operation, _request(_object_of(calculator.inputs)), "Calculation")
-            paths[f"/games/{pack.id}/calculators/{id}"] = {"post": operation}
+            own = {"summary": calculator.title, "tags": [pack.title], "operationId": f"{pack.id}.{id}"}
+            operation = paths[_CALCULATOR]["post"] | own
+            worked = next((each.given for each in calculator.spec.examples if not each.refused), None)
+            _take_body(operation, _request(_object_of(calculator.inputs, worked)), "Calculation")
+            paths[_CALCULATOR.format(game=pack.id, id=id)] = {"post": operation}
     return document
+
+
+def _suggest_names(paths: Schema, packs: Sequence[Pack]) -> None:
+    """Names that exist, so that the Swagger UI's "Execute" gives an answer as it stands."""
+    if not packs:
+        return
+    pack = max(packs, key=lambda each: (bool(each.turns and each.turns.spec.sequence), len(each.entries)))
+    for path, item in paths.items():
+        ids = pack.calculators if path == _CALCULATOR else pack.entries
+        names = {"game": [pack.id], "id": ids, "number": pack.numbers, "n": [1], "q": ["supply"]}
+        for parameter in item.get("parameters", ()):
+            if parameter["name"] == "game":
+                parameter["enum"] = [each.id for each in packs]
+            if example := next(iter(names.get(parameter["name"], ())), None):
+                parameter["x-example"] = example
 
 
 def _take_body(operation: Schema, body: Schema, reply: str) -> None:
@@ -69,11 +87,16 @@ def _take_body(operation: Schema, body: Schema, reply: str) -> None:
     }
 
 
-def _object_of(inputs: Mapping[str, Input]) -> Schema:
+def _object_of(inputs: Mapping[str, Input], example: Mapping[str, object] | None) -> Schema:
     properties = {name: each.schema() for name, each in inputs.items()}
-    required = [name for name, each in inputs.items() if each.required]
-    schema = {"type": "object", "properties": properties, "additionalProperties": False}
-    return schema | {"required": required} if required else schema
+    schema: Schema = {"type": "object", "properties": properties, "additionalProperties": False}
+    if required := [name for name, each in inputs.items() if each.required]:
+        schema["required"] = required
+    if example is not None:
+        with suppress(BadInput):  # `refapp check` reports a faulty example
+            values = read_inputs(inputs, example, partial=True)
+            schema["example"] = {name: inputs[name].plain(value) for name, value in values.items()}
+    return schema
 
 
 def _request(inputs: Schema) -> Schema:

@@ -43,7 +43,7 @@ def export(game: str, output: Path | None, content: tuple[Path, ...]) -> None:
     """Write a game as one HTML file that needs no network."""
     from refapp.web.offline import render
 
-    page = render(open_library(content), game).encode()
+    page = render(open_library(content, game), game).encode()
     output = output or Path(f"{game}.html")
     if str(output) == "-":
         return click.echo(page, nl=False)

@@ -1,7 +1,9 @@
 """`refapp calc` and `odds`. Their help is generated from the declared inputs."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,6 +15,7 @@ from refapp.cli.terminal import heading, print_json, say
 from refapp.engine.errors import BadInput
 
 if TYPE_CHECKING:
+    from refapp.engine.calculation import Calculation
     from refapp.engine.inputs import Input
 
 help_option = click.option("-h", "--help", "wants_help", is_flag=True, help="Show this, or the inputs.")
@@ -22,8 +25,10 @@ help_option = click.option("-h", "--help", "wants_help", is_flag=True, help="Sho
 @click.argument("game", required=False)
 @click.argument("calculator", required=False)
 @click.argument("pairs", nargs=-1, metavar="[NAME=VALUE]...")
-@click.option("--dice", multiple=True, metavar="3,4", help="Each die that you threw, in order.")
-@click.option("--totals", multiple=True, metavar="7,9", help="One total a throw, where only that matters.")
+@click.option(
+    "--dice", multiple=True, metavar="3,4", help="Each die in the order thrown, or each throw's total."
+)
+@click.option("--totals", multiple=True, metavar="7,9", help="One total a throw, never read as dice.")
 @click.option("--roll", is_flag=True, help="Throw the dice that are missing.")
 @json_option
 @content_option
@@ -45,7 +50,7 @@ def calc(
     """
     if game is None:
         return _usage(0 if wants_help else 2)
-    library = open_library(content)
+    library = open_library(content, game)
     if calculator is None:
         if as_json:
             return print_json(library.calculators_reply(game))
@@ -59,8 +64,11 @@ def calc(
         say((chosen.title, "bold"))
         say(f"refapp calc {game} {calculator} [NAME=VALUE]... [--dice 3,4] [--totals 7] [--roll]")
         return _list_inputs(chosen.inputs)
-    thrown = _numbers("dice", dice), _numbers("totals", totals)
-    reply = library.calculate(game, calculator, read_pairs(pairs), *thrown, roll)
+    calculate = partial(library.calculate, game, calculator, read_pairs(pairs))
+    thrown, sums = _numbers("dice", dice), _numbers("totals", totals)
+    if thrown and not sums and _are_totals(calculate, thrown):
+        thrown, sums = [], thrown
+    reply = calculate(thrown, sums, roll)
     return print_json(reply) if as_json else show_calculation(reply, chosen.labels)
 
 
@@ -89,6 +97,16 @@ def odds(
     say("Column: ", (reply["column"] or "none", "bold green"))
     show_advice(reply["advice"])
     return show_lines("Working", reply["working"])
+
+
+def _are_totals(calculate: Callable[..., "Calculation"], numbers: list[int]) -> bool:
+    """`--dice 7` on 2d6 is a total: the numbers make no whole throws as dice, and they do as totals."""
+    with suppress(BadInput):
+        if not (stage := calculate(numbers)["next"]) or not stage["dice"]:
+            return False
+    with suppress(BadInput):
+        return bool(calculate((), numbers))
+    return False
 
 
 def _usage(status: int) -> None:

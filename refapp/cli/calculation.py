@@ -6,6 +6,7 @@ from fractions import Fraction
 
 from refapp.cli.terminal import heading, say
 from refapp.engine.calculation import Advice, Calculation, Count, Line, Margin, Plain, Span, Stage
+from refapp.web.chances import decimal, percent
 
 BAR_WIDTH = 24
 MOST_COUNTS = 8
@@ -18,7 +19,7 @@ def show_calculation(reply: Calculation, labels: Mapping[str, str]) -> None:
         _chances(reply["chances"], reply["or_better"])
     means = {"result": reply["mean"]} if reply["mean"] else {}
     for name, mean in (means | reply["value_means"]).items():
-        say(f"Mean {labels.get(name, name)}: {_decimal(mean)}", indent=2)
+        say(f"Mean {labels.get(name, name)}: {decimal(mean)}", indent=2)
     _counts(reply["counts"])
     show_advice(reply["advice"])
     show_lines("Working", reply["working"])
@@ -66,7 +67,10 @@ def _outcome(reply: Calculation, labels: Mapping[str, str]) -> None:
     if len(reply["results"]) > 1:
         for unit, result in zip(reply["units"], reply["results"], strict=False):
             say(f"{unit}: ", (result, "bold"), indent=2)
-    facts: dict[str, Plain] = {"Column": reply["column"], "Row": reply["row"]}
+    facts: dict[str, Plain] = (
+        {} if len(reply["results"]) > 1 else {"Column": reply["column"], "Row": reply["row"]}
+    )
+    facts["Totals"] = in_words(list(reply["totals"])) if reply["totals"] else None
     facts["Dice"] = in_words(list(reply["dice"])) if reply["dice"] else None
     facts |= {labels.get(name, name): value for name, value in reply["values"].items()}
     for label, value in facts.items():
@@ -74,16 +78,12 @@ def _outcome(reply: Calculation, labels: Mapping[str, str]) -> None:
             say(f"{label}: ", (in_words(value), "bold"))
     if stage := reply["next"]:
         say("Next: ", (stage["text"], "bold"), (f"  ({_how(stage)})", "dim"))
+        if stage["kind"] == "throw" and stage["input"]:
+            say(f"Before it you may choose {stage['input']}=N, at most {stage['most']}.")
 
 
 def _how(stage: Stage) -> str:
-    if stage["kind"] == "choice":
-        return f"add {stage['input']}=N"
-    return (
-        "give --dice, --totals or --roll"
-        if stage["totals"] and stage["count"] > 1
-        else "give --dice or --roll"
-    )
+    return f"add {stage['input']}=N" if stage["kind"] == "choice" else "give --dice or --roll"
 
 
 def _chances(chances: Mapping[str, str], or_better: Mapping[str, Span]) -> None:
@@ -92,7 +92,7 @@ def _chances(chances: Mapping[str, str], or_better: Mapping[str, Span]) -> None:
     for result, chance in chances.items():
         bar = block * max(1, round(Fraction(chance) * BAR_WIDTH))
         better = f"  {_span(or_better[result])} or better" if result in or_better else ""
-        figures = f" {_percent(chance):>6}  {chance:>{fractions}}"
+        figures = f" {percent(chance):>4}  {chance:>{fractions}}"
         say(f"{result:<{names}}  ", (f"{bar:<{BAR_WIDTH}}", "cyan"), figures, (better, "dim"), indent=2)
 
 
@@ -101,31 +101,23 @@ def _counts(counts: Mapping[str, Count]) -> None:
     if several:
         heading("How many")
     for result, count in several.items():
-        steps = list(enumerate(count["at_least"]))[1:]
+        steps = [each for each in enumerate(count["at_least"]) if each[0] == 1 or _is_open(each[1])]
         step = -(-len(steps) // MOST_COUNTS)
-        shown = ", ".join(f"{units}: {_percent(chance)}" for units, chance in steps[::step])
-        say((result, "bold"), f": mean {_decimal(count['mean'])}; at least {shown}", indent=2)
+        shown = ", ".join(f"{units}: {percent(chance)}" for units, chance in steps[::step])
+        say((result, "bold"), f": mean {decimal(count['mean'])}; at least {shown}", indent=2)
+
+
+def _is_open(chance: str) -> bool:
+    return 0.005 < Fraction(chance) < 0.995
 
 
 def _margin(words: str, margin: Margin | None) -> None:
     if margin:
-        chances = ", ".join(f"{result} {_percent(chance)}" for result, chance in margin["chances"].items())
+        chances = ", ".join(f"{result} {percent(chance)}" for result, chance in margin["chances"].items())
         change = f"{words.format(abs(margin['points']))}: {margin['attack']} gives "
         say(change, (margin["column"] or "no column", "bold"), f"  ({chances})" if chances else "", indent=2)
 
 
 def _span(span: Span) -> str:
-    ends = dict.fromkeys((_percent(span["least"]), _percent(span["most"])))
-    return f"{' to '.join(ends):>6}"
-
-
-def _percent(chance: str) -> str:
-    """Rounding never makes a possible result look impossible, or an open one certain."""
-    share = Fraction(chance)
-    if 0 < share < Fraction(1, 1000):
-        return "<0.1%"
-    return ">99.9%" if Fraction(999, 1000) < share < 1 else f"{float(share):.1%}"
-
-
-def _decimal(fraction: str) -> str:
-    return f"{round(float(Fraction(fraction)), 2):g}"
+    ends = dict.fromkeys((percent(span["least"]), percent(span["most"])))
+    return f"{' to '.join(ends):>4}"

@@ -34,12 +34,15 @@ content_option = click.option(
 )
 
 
-def open_library(content: Sequence[Path]) -> "Library":
-    """The packs, with a warning if an answer may lack something because one of them is broken."""
+def open_library(content: Sequence[Path], game: str | None = None) -> "Library":
+    """The packs, with a warning if an answer may lack something because one is broken.
+
+    With a `game`, no other is loaded.
+    """
     from refapp.library import Library
 
     library = Library(content)
-    if problems := library.problems():
+    if problems := library.problems(game):
         count = f"{len(problems)} problem{'s' * (len(problems) > 1)}"
         click.echo(harmless(f"Warning: {count} in your packs; see refapp check. {problems[0]}"), err=True)
     return library

@@ -18,7 +18,7 @@ from refapp.cli.terminal import heading, print_json, say
 @content_option
 def turn(game: str, n: int, pairs: tuple[str, ...], as_json: bool, content: tuple[Path, ...]) -> None:
     """Print one turn's sequence of play."""
-    reply = open_library(content).turn(game, n, read_pairs(pairs))
+    reply = open_library(content, game).turn(game, n, read_pairs(pairs))
     if as_json:
         return print_json(reply)
     say((reply["label"], "bold"))
@@ -46,7 +46,7 @@ def turn(game: str, n: int, pairs: tuple[str, ...], as_json: bool, content: tupl
 @content_option
 def effects(game: str, ids: tuple[str, ...], as_json: bool, content: tuple[Path, ...]) -> None:
     """Combine the markers, unit types and events on a stack."""
-    library = open_library(content)
+    library = open_library(content, game)
     reply = library.effects(game, ",".join(ids).split(","))
     if as_json:
         return print_json(reply)

@@ -27,7 +27,7 @@ def search(
     """Find a rule, or calculate: 14 vs 4 forest roll 5."""
     from refapp.search.snippets import parts
 
-    library = open_library(content)
+    library = open_library(content, game)
     reply = library.search(" ".join(query), game, kind, limit)
     if as_json:
         return print_json(reply)
@@ -67,7 +67,7 @@ def show(game: str, name: str, as_json: bool, content: tuple[Path, ...]) -> None
     from refapp.cli.entry import show_entry
     from refapp.packs.numbers import known_spelling
 
-    library = open_library(content)
+    library = open_library(content, game)
     pack, entries = library.game(game), library.lookup(game, name)
     numbered = name not in pack.entries and (known_spelling(name, pack.numbers) or not entries)
     if as_json:

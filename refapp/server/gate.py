@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from io import BytesIO
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 import orjson
 from werkzeug.wrappers import Response
+from werkzeug.wsgi import get_content_length, get_input_stream
 
 from refapp.engine.errors import BadInput
 from refapp.server.settings import read_host
@@ -48,6 +50,8 @@ class Gate:
             return _refuse(environ, 400, "Host", why)
         if len(environ["PATH_INFO"]) + len(environ.get("QUERY_STRING", "")) > MAX_ADDRESS_CHARACTERS:
             return _refuse(environ, 414, "url", f"Use at most {MAX_ADDRESS_CHARACTERS:,} characters.")
+        if environ["REQUEST_METHOD"] == "POST" and not _take_body(environ):
+            return _refuse(environ, 413, "body", f"Send at most {MAX_BODY_BYTES:,} bytes.")
         return None
 
     def _with_cors(self, environ: WSGIEnvironment, start_response: StartResponse) -> StartResponse:
@@ -62,6 +66,15 @@ class Gate:
             return start_response(status, headers + added, exc_info)
 
         return start
+
+
+def _take_body(environ: WSGIEnvironment) -> bool:
+    """Whether it fits. Flask's own limit would cut a body of unstated length short without a word."""
+    if (get_content_length(environ) or 0) > MAX_BODY_BYTES:
+        return False
+    body = get_input_stream(environ).read(MAX_BODY_BYTES + 1)
+    environ |= {"wsgi.input": BytesIO(body), "wsgi.input_terminated": True}
+    return len(body) <= MAX_BODY_BYTES
 
 
 @lru_cache(maxsize=16)

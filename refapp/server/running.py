@@ -42,6 +42,11 @@ def listen(address: str, port: int) -> socket.socket:
     """Take the port, or raise OSError."""
     listener = socket.create_server((address, port), backlog=BACKLOG)
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    if sys.platform == "linux":
+        # A worker waits for a request's body, so a phone that loses its signal must be noticed in seconds.
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+        for option, value in ((socket.TCP_KEEPIDLE, 3), (socket.TCP_KEEPINTVL, 1), (socket.TCP_KEEPCNT, 3)):
+            listener.setsockopt(socket.IPPROTO_TCP, option, value)
     listener.setblocking(False)
     return listener
 

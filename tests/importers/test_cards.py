@@ -82,7 +82,7 @@ def test_decks_may_share_numbers_and_names(importer, workbook):
 @pytest.mark.parametrize(
     "decks",
     [
-        {"Red": CARDS[:1], "Blue": CARDS[1:]},
+        {"meta": {"name": "My deck"}, "Red": CARDS[:1], "Blue": CARDS[1:]},
         {"Red": {"1": without("num")["1"]}, "Blue": {"2": without("num")["2"]}},
         {"decks": [{"name": "Red", "cards": CARDS[:1]}, {"name": "Blue", "cards": CARDS[1:]}]},
     ],

@@ -242,6 +242,14 @@ def test_results_that_differ_only_in_case_are_kept_and_reported(importer):
     assert report["worth_a_look"] == ['Kept as different results: Cell E6 ("DE") and Cell E7 ("De").']
 
 
+@pytest.mark.parametrize(("option", "result"), [("--upright", "R4C1"), ("--turned", "R1C4")])
+def test_a_chart_that_reads_either_way_is_asked_about(importer, option, result):
+    text = chart(range(1, 7), "Firepower", "1 2 3 4 5 6")
+    assert option in importer.refusal("combat.tsv", text)
+    importer("combat.tsv", text, option)
+    assert calculate(importer, {"firepower": 2}, 5)["result"] == result
+
+
 def test_empty_cells_are_filled_only_when_told(importer):
     text = TEXT.replace("½", "")
     assert "Cell E2, under 3-1, is empty" in importer.refusal("combat.csv", text)

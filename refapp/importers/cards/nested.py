@@ -36,7 +36,7 @@ def cards_of_document(text: str, name: str, options: Options) -> CardList:
     check_extent(len(cards), len(columns))
     records = [Record(f"card {at} of the file", card) for at, card in enumerate(cards, 1)]
     return CardList(
-        records, columns, [f"Left out, as no cards: {some(finder.left_out)}."] * bool(finder.left_out)
+        records, columns, [f"Left out, not being cards: {some(finder.left_out)}."] * bool(finder.left_out)
     )
 
 
@@ -135,11 +135,12 @@ class _Finder:
 
     def _cards_by_key(self, value: dict[str, Any], deck: dict[str, str]) -> Iterator[dict[str, str]]:
         groups = [key for key, each in value.items() if isinstance(each, list) or self._is_deck(each)]
+        has_lists = any(isinstance(each, list) and _holds_objects(each) for each in value.values())
         for key, each in value.items():
             if key in groups:
                 path = " ".join(filter(None, [deck.get("deck"), key]))
                 yield from self.cards(each, deck | ({"deck": path} if len(groups) > 1 else {}))
-            elif isinstance(each, dict) and (not groups or self._is_card(each)):
+            elif isinstance(each, dict) and not has_lists and (not groups or self._is_card(each)):
                 yield _under(_flat(each), deck | {"key": key})
             else:
                 self.left_out.append(f'"{key}"')

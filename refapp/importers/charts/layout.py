@@ -13,6 +13,7 @@ from refapp.importers.draft import ImportRefused
 from refapp.importers.options import Options
 from refapp.importers.sheets.cells import Cell, Row, filled, refuse_any
 
+_EITHER_WAY = "The rolls could run down the side or along the top. Add --upright or --turned."
 _DECIMAL_COMMA = re.compile(r"(?<![\d,])(\d+),(5|25|75)(?![\d,])")
 
 
@@ -149,12 +150,10 @@ def _is_turned(corner: str, top: Row, side: Row, notes: list[str]) -> bool:
         if _are_whole_dice(others) and not _covers_dice(rolls):
             return not turned
         if turned and _are_whole_dice(others):
-            notes.append(
-                f'"{corner}" was taken to name the side, with the rolls on top. If not, add --upright.'
-            )
+            raise ImportRefused(_EITHER_WAY)
         return turned
     if _are_whole_dice(top) and _covers_dice(side) and not _are_whole_dice(side):
-        raise ImportRefused("The rolls could run down the side or along the top. Add --upright or --turned.")
+        raise ImportRefused(_EITHER_WAY)
     if _are_whole_dice(top) and _are_whole_dice(side):
         notes.append("The rolls were taken to run down the side. If they run along the top, add --turned.")
     return _are_whole_dice(top) and not _are_whole_dice(side)

@@ -9,7 +9,7 @@ from refapp.importers.rulebooks.numbers import Opening, skipped
 from refapp.importers.rulebooks.paragraphs import Paragraph
 
 LOOK_BACK = 25  # candidates tried as the one before; any earlier one can still be left by a restart
-NEXT, NEAR, LATER, REPEAT, RESTART = 2.0, 0.5, -1.0, -1.5, -4.0
+NEXT, NEAR, LATER, REPEAT, RESTART = 2.0, 0.5, -1.0, -0.5, -4.0
 
 
 @dataclass(slots=True)

@@ -1,14 +1,20 @@
 """Paragraphs from formats that mark their own paragraphs and tables: HTML, Markdown and DOCX."""
 
 import re
-from collections import Counter
 from dataclasses import dataclass, field, replace
 from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from refapp.importers.rulebooks.mending import tidy
 from refapp.importers.rulebooks.numbers import opening
-from refapp.importers.rulebooks.paragraphs import BOLD_LINE, BULLET, Paragraph, could_be_title, table
+from refapp.importers.rulebooks.paragraphs import (
+    BOLD_LINE,
+    BULLET,
+    Paragraph,
+    body_size,
+    could_be_title,
+    table,
+)
 
 Row = list[list[Paragraph]]  # each cell's paragraphs
 LAYOUT_CELL_CHARS = 1000
@@ -122,10 +128,7 @@ def _has_prose(texts: list[list[str]]) -> bool:
 
 def mark_large_type(paragraphs: list[Paragraph]) -> list[Paragraph]:
     """Short paragraphs in larger type than the body's are headings."""
-    sizes: Counter[float] = Counter()
-    for paragraph in paragraphs:
-        sizes[paragraph.size] += len(paragraph.text)
-    body = sizes.most_common(1)[0][0] if sizes else 0
+    body = body_size((paragraph.size, paragraph.text) for paragraph in paragraphs)
     for paragraph in paragraphs:
         larger = body and paragraph.size > 1.08 * body
         if larger and paragraph.prominence <= BOLD_LINE and could_be_title(paragraph.text):

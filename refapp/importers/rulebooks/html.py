@@ -1,6 +1,7 @@
 """HTML into paragraphs, through lxml's parser."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
@@ -201,26 +202,27 @@ class _Reader:
         for row, line in enumerate(from_runs(runs, Paragraph(""), by_line=True)):
             # Positioned text states no width. A narrow typeface's is assumed, so that columns never touch.
             right, baseline = left + 0.33 * size * len(line.text), top + size * (1 + 1.2 * row)
-            piece = Fragment(line.text, line.lead, left, right, baseline, size, len(sheet))
-            if sheet and _same_line(last := sheet[-1], piece):
-                gap = "" if piece.text[0] in "-.,;:)" else " "
-                last.lead += gap + piece.lead if piece.lead and last.lead == last.text else ""
-                last.text, last.right = last.text + gap + piece.text, right
-            else:
-                sheet.append(piece)
+            sheet.append(Fragment(line.text, line.lead, left, right, baseline, size, len(sheet)))
 
     def close(self) -> None:
         self._flush()
 
 
-def _same_line(last: Fragment, piece: Fragment) -> bool:
-    reach = last.left + last.size * (0.52 * len(last.text) + 1.5)
-    both_full = min(len(last.text), len(piece.text)) > 35  # those are two columns
-    return (
-        abs(last.baseline - piece.baseline) < 0.4 * last.size
-        and last.left < piece.left < reach
-        and not both_full
-    )
+def _whole_lines(sheet: list[Fragment]) -> list[Fragment]:
+    """Converters place each change of type by itself. Where many pieces start, a column does."""
+    starts = Counter(round(piece.left) for piece in sheet)
+    lines = sheet[:1]
+    for piece in sheet[1:]:
+        last = lines[-1]
+        reach = last.left + last.size * (0.52 * len(last.text) + 1.5)
+        beside = abs(last.baseline - piece.baseline) < 0.4 * last.size and last.left < piece.left < reach
+        if beside and (len(last.text) < 20 or starts[round(piece.left)] < 5):
+            gap = "" if piece.text[0] in "-.,;:)" else " "
+            last.lead += gap + piece.lead if piece.lead and last.lead == last.text else ""
+            last.text, last.right = last.text + gap + piece.text, piece.right
+        else:
+            lines.append(piece)
+    return lines
 
 
 def _whole(text: str | None, default: int) -> int:
@@ -244,5 +246,5 @@ def read_html(html: str) -> tuple[list[Paragraph], str]:
     parser.feed(html)
     parser.close()
     sheets = [sheet for sheet in reader.sheets if sheet]
-    pages = [Page(str(number), sheet) for number, sheet in enumerate(sheets, 1)]
+    pages = [Page(str(number), _whole_lines(sheet)) for number, sheet in enumerate(sheets, 1)]
     return mark_large_type(reader.outputs[0]) + from_pages(pages), tidy(reader.title)

@@ -15,6 +15,7 @@ from refapp.importers.rulebooks.paragraphs import (
     BULLET,
     LIST_LABEL,
     Paragraph,
+    body_size,
     could_be_title,
     ends_sentence,
     table,
@@ -46,15 +47,12 @@ def from_pages(pages: list[Page], fixed_height: bool = True) -> list[Paragraph]:
 
 
 def _setting(lines: list[Line]) -> Setting:
-    sizes: Counter[float] = Counter()
-    for line in lines:
-        sizes[round(line.size, 1)] += len(line.text)
     steps = Counter(
         round((below.baseline - above.baseline) / above.size, 1)
         for above, below in pairwise(lines)
         if above.block == below.block and below.text[0].islower() and not ends_sentence(above.text)
     )
-    return Setting(sizes.most_common(1)[0][0], steps.most_common(1)[0][0] if steps else 1.2)
+    return Setting(body_size((line.size, line.text) for line in lines), steps.most_common(1)[0][0] if steps else 1.2)
 
 
 def _paragraphs(lines: list[Line], setting: Setting) -> list[Paragraph]:

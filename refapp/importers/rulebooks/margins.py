@@ -3,9 +3,9 @@
 import re
 from collections import Counter, defaultdict
 from itertools import takewhile
-from statistics import median
 
 from refapp.importers.rulebooks.layout import Fragment, Page, rows
+from refapp.importers.rulebooks.paragraphs import body_size
 
 MARGIN_ROWS = 3
 
@@ -25,7 +25,7 @@ def drop_running_heads(pages: list[Page], fixed_height: bool = True) -> None:
             edges.append(outer)
             for depth, row in enumerate(outer):
                 places[edge, round(row[0].baseline / 3) if fixed_height else depth].append((index, row))
-    body = median([fragment.size for page in pages for fragment in page.fragments] or [0])
+    body = body_size((each.size, each.text) for page in pages for each in page.fragments)
     heads = [head for seen in places.values() for head in _heads(seen, len(pages), body, fixed_height)]
     repeated = {id(row) for _, row in heads}
     dropped = {

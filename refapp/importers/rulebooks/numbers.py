@@ -10,7 +10,7 @@ DOTTED = r"(?:[A-Z]{0,2}\d{1,4}|[A-Z])(?:\.\d{1,3}){1,6}(?:\.?[a-z](?![\w'’]))
 _OPENING = re.compile(
     rf"""(?P<stray>[^\w\s(\[{{"“'‘$+=<>#−–-]{{1,2}}\s?|[a-z]\s?(?=\d+\.\d))?
     (?P<word>(?i:rule|section|chapter|case|part|article)\s)?
-    (?:[\[(](?P<enclosed>{DOTTED}|\d{{1,3}})\.?[\])]|(?P<open>{DOTTED}|[A-Z]?\d{{1,4}})(?P<stop>[.:)]?))
+    (?:[\[(](?P<enclosed>{DOTTED}|\d{{1,3}})\.?[\])]:?|(?P<open>{DOTTED}|[A-Z]?\d{{1,4}})(?P<stop>[.:)]?))
     (?:\s+(?:[-–—:|]\s+)?|$|(?<=[\])])(?=\w)|(?=[A-Z][a-zA-Z]{{2}})|[–—](?=[A-Z]))""",
     re.VERBOSE,
 )

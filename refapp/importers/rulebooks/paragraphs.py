@@ -1,6 +1,8 @@
 """The paragraph: what every reader yields and the splitter takes."""
 
 import re
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 # How much a heading stands out, as a multiple of the body's type size.
@@ -57,6 +59,14 @@ def could_be_title(text: str) -> bool:
         and not text.endswith((",", ";"))
         and (not text.rstrip("\"'”’)").endswith(".") or is_title_case(text))
     )
+
+
+def body_size(pieces: Iterable[tuple[float, str]]) -> float:
+    """The type size that most of the text is set in."""
+    sizes: Counter[float] = Counter()
+    for size, text in pieces:
+        sizes[round(size, 1)] += len(text)
+    return sizes.most_common(1)[0][0] if sizes else 0
 
 
 def table(rows: list[list[str]], page: str | None) -> list[Paragraph]:

@@ -5,9 +5,9 @@ from collections import Counter
 from itertools import pairwise
 from string import ascii_lowercase
 
+from refapp.importers.markup import escape
 from refapp.importers.rulebooks.numbers import Parts, parts, readings, skipped
 from refapp.importers.rulebooks.sections import Section
-from refapp.importers.rulebooks.writing import escape
 from refapp.packs.links import Linker
 from refapp.packs.numbers import DOTTED, known_spelling, number_order
 

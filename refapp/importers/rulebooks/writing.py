@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import replace
 
+from refapp.importers.markup import escape, escape_start, yaml_value
 from refapp.importers.rulebooks.paragraphs import Paragraph
 from refapp.importers.rulebooks.sections import Section
 from refapp.importers.rulebooks.terms import inner_headings

@@ -9,6 +9,7 @@ from refapp.importers.draft import MEGABYTE, ImportRefused
 
 MAX_TABLE_BYTES = 20 * MEGABYTE
 MAX_ROWS = 20_000
+LAST_ROW = 1_048_576  # a spreadsheet may save empty rows down to here
 MAX_COLUMNS = 500
 MAX_CELLS = 500_000
 HEADER_WITHIN = 30  # rows from the top

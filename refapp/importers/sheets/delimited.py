@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from refapp.importers.draft import ImportRefused
-from refapp.importers.sheets.cells import MAX_COLUMNS, MAX_ROWS, Cell, Sheet, check_extent, clean
+from refapp.importers.sheets.cells import LAST_ROW, MAX_COLUMNS, MAX_ROWS, Cell, Sheet, check_extent, clean
 
 SEPARATORS = ("\t", ";", "|", ",")
 COLUMNS_OF_SPACES = "  "
@@ -20,6 +20,8 @@ _RULED = re.compile(r"(?=.*(?:---|===|───|═══|:--|--:))[-=+:|\s\u250
 
 def read_delimited(text: str, spaces: bool = True) -> Sheet:
     """`spaces` allows columns that only spaces keep apart."""
+    if (lines := max(text.count("\n"), text.count("\r"))) > LAST_ROW:
+        check_extent(lines, 1)
     text = "".join(_content(line) for line in io.StringIO(text, newline=None))
     separator = _separator(text, spaces)
     rows, widest = [], 0

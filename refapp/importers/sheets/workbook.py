@@ -16,10 +16,9 @@ from openpyxl.utils import range_boundaries
 
 from refapp.engine.errors import one_of
 from refapp.importers.draft import MEGABYTE, ImportRefused, check_unpacked_size
-from refapp.importers.sheets.cells import MAX_CELLS, MAX_COLUMNS, Cell, Sheet, check_extent, clean
+from refapp.importers.sheets.cells import LAST_ROW, MAX_CELLS, MAX_COLUMNS, Cell, Sheet, check_extent, clean
 
 MAX_WORKBOOK_UNPACKED_BYTES = 50 * MEGABYTE
-LAST_ROW = 1_048_576
 
 Texts = dict[tuple[int, int], str]
 _DAMAGED = (

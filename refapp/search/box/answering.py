@@ -9,7 +9,7 @@ from refapp.engine.values import as_text
 from refapp.packs.calculators import placed
 from refapp.packs.model import Pack
 from refapp.packs.urls import Urls
-from refapp.search.box.phrasebook import Phrasebook
+from refapp.search.box.phrasebook import Phrasebook, Role
 from refapp.search.box.pieces import FILLERS, Kind, pieces
 from refapp.search.box.placing import Placing
 from refapp.search.box.slots import slots
@@ -31,8 +31,8 @@ def _asks(placing: Placing) -> bool:
     """Whether the query is a calculation, and not a question that has some of its words."""
     strays = sum(slot.stray for slot in placing.slots)
     values = len(placing.given) + bool(placing.rolls)
-    if placing.pair is Kind.STRENGTHS:
-        return True
+    if not values or placing.pair is Kind.STRENGTHS:
+        return bool(values)
     if placing.unclear and strays and not placing.rolls and values < 3:
         return False
     if placing.pair:
@@ -40,7 +40,7 @@ def _asks(placing: Placing) -> bool:
     lacks = any(each.required and name not in placing.given for name, each in placing.book.inputs.items())
     if placing.called and placing.has_figures:
         return strays <= (values // 2 if lacks else values + 1)
-    if placing.called:
+    if placing.slots[0].role is Role.CALL:
         return not placing.unplaced and (values > 1 or (values == 1 and not placing.book.calculator.charts))
     return (
         values > 1

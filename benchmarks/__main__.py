@@ -1,0 +1,48 @@
+"""`make bench`: every speed target beside its peer, then search quality and rulebook import."""
+
+import argparse
+import os
+import platform
+import subprocess
+import sys
+import tempfile
+import time
+from importlib import import_module
+from pathlib import Path
+
+from benchmarks.corpus import Corpus
+from benchmarks.report import title
+from benchmarks.servers import ROOT, at_home
+
+TIMED = ("scaling", "searching", "replies", "starting", "fleets")
+SCRIPTS = {"relevance": "Search quality", "books": "Rulebook import"}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"any of {', '.join([*TIMED, *SCRIPTS])}; default: all")
+    parser.add_argument("--books", type=Path, help="a folder of rulebooks; default: a generated book")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.parts) - {*TIMED, *SCRIPTS}:
+        parser.error(f"no such part: {', '.join(unknown)}")
+    books = arguments.books and arguments.books.resolve()
+    if books and not books.is_dir():
+        parser.error(f"{books} is not a folder")
+    print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores", flush=True)
+    start = time.monotonic()
+    with tempfile.TemporaryDirectory(prefix="refapp-bench-") as folder:
+        corpus = Corpus(Path(folder), books)
+        for part in (*TIMED, *SCRIPTS):
+            if arguments.parts and part not in arguments.parts:
+                continue
+            if part in TIMED:
+                import_module(f"benchmarks.{part}").run(corpus)
+            else:
+                title(SCRIPTS[part])
+                command = [sys.executable, "-m", f"benchmarks.{part}", *([books] if books else [])]
+                subprocess.run(command, env=at_home(corpus.home(0)), cwd=ROOT, check=True)
+    print(f"\nDone in {time.monotonic() - start:.0f} s.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,89 @@
+"""swagger.json is valid and complete, and schemathesis finds no reply outside it."""
+
+import re
+from collections import Counter
+
+import pytest
+import schemathesis
+from hypothesis import HealthCheck, Phase, given, settings
+from schemathesis import GenerationMode
+from schemathesis.checks import not_a_server_error
+from schemathesis.specs.openapi.checks import (
+    content_type_conformance,
+    response_schema_conformance,
+    status_code_conformance,
+)
+
+from refapp.app import create_app
+from refapp.library import Library
+
+SWAGGER = "/api/v1/swagger.json"
+CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance, response_schema_conformance]
+
+
+@pytest.fixture(scope="module")
+def schema(app):
+    return schemathesis.openapi.from_wsgi(SWAGGER, app)
+
+
+def test_it_is_valid_swagger_2_and_describes_every_route(app, schema):
+    schema.validate()
+    routes = {rule.rule for rule in app.url_map.iter_rules() if rule.endpoint.startswith("api_")}
+    assert len(routes) == 10
+    assert {re.sub(r"<(\w+)>", r"{\1}", route)[len("/api/v1") :] for route in routes} <= set(
+        schema.raw_schema["paths"]
+    )
+    assert "anyOf" not in str(schema.raw_schema)
+
+
+def test_a_new_calculator_gets_its_own_request_schema(home, write_pack):
+    chart = "title: Fire\nroll: d6\ncolumns: odds\ngrid: |\n  Die | 1-1 | 2-1\n  1-6 | A | D\n"
+    library = Library([write_pack({"rules.md": "# 1.0 Fire\n\nShoot."})], "/club")
+    client = create_app(library).test_client()
+    path = "/games/my-game/calculators/fire"
+    assert path not in client.get(f"/club{SWAGGER}").json["paths"]
+    write_pack({"calculators/fire.yaml": chart})
+    library.refresh()
+    document = client.get(f"/club{SWAGGER}").json
+    inputs = document["paths"][path]["post"]["parameters"][0]["schema"]["properties"]["inputs"]
+    assert inputs["required"] == ["attack", "defense"]
+    assert document["basePath"] == "/club/api/v1"
+
+
+def test_the_swagger_ui_is_served_from_here_without_inline_script(client):
+    page = client.get("/api/v1/docs").text
+    assert not re.search(r"<script(?![^>]*src=)|<style|https?:", page)
+    for name in re.findall(r'(?:src|href)="([^"]+)"', page):
+        assert client.get(f"/api/v1/{name}".replace("/api/v1/../..", "")).status_code == 200
+
+
+@pytest.mark.parametrize("examples", [5, pytest.param(150, marks=pytest.mark.soak)])
+def test_schemathesis_reaches_a_real_answer_on_every_route(schema, examples):
+    operations = [found.ok() for found in schema.get_all_operations()]
+    assert len(operations) == 11 + 12
+    for operation in operations:
+        seen = Counter()
+        described = schema.raw_schema["paths"][operation.path].get("parameters", ())
+        real = {each["name"]: each["x-example"] for each in described if each["in"] == "path"}
+        for mode in GenerationMode if operation.path != "/games" else [GenerationMode.POSITIVE]:
+            _fuzz(operation.as_strategy(generation_mode=mode), examples, real, seen)
+        for strategy in operation.get_strategies_from_examples():
+            _fuzz(strategy, 1, real, seen)
+        assert seen[200], f"{operation.label} was only ever refused: {seen}"
+
+
+def _fuzz(strategy, examples, real, seen):
+    def send(case):
+        seen[case.call_and_validate(checks=CHECKS, headers={"Accept-Encoding": "identity"}).status_code] += 1
+
+    @settings(max_examples=examples, suppress_health_check=list(HealthCheck), phases=[Phase.generate])
+    @given(case=strategy)
+    def fuzz(case):
+        send(case)
+        # Random names only meet a 404, and random dice are seldom on the die.
+        case.path_parameters = dict(real)
+        if isinstance(case.body, dict) and "/calculators/" in case.path:
+            case.body = {"inputs": case.body.get("inputs", {}), "roll": True}
+        send(case)
+
+    fuzz()

@@ -1,0 +1,114 @@
+"""One invented book comes out the same from every format and layout."""
+
+import textwrap
+from itertools import zip_longest
+
+import docx
+import pytest
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
+
+from benchmarks.invented_book import WRITERS, invent, write_pdf
+from refapp.importers.rulebooks import read_book
+
+
+def as_read(path):
+    return [
+        (section.number, section.title, " ".join(paragraph.words for paragraph in section.body))
+        for section in read_book(path).sections
+    ]
+
+
+def as_written(rules):
+    return [(rule.number, rule.title, rule.text) for rule in rules]
+
+
+@pytest.mark.parametrize("suffix", WRITERS)
+@pytest.mark.parametrize("case_system", [False, True])
+def test_each_format_gives_every_rule_and_word_in_order(tmp_path, suffix, case_system):
+    rules = invent(case_system=case_system)
+    assert as_read(WRITERS[suffix](tmp_path / f"book{suffix}", rules)) == as_written(rules)
+
+
+@pytest.mark.parametrize("columns", [1, 2, 3])
+@pytest.mark.parametrize("style", ["<b>{}</b>", "[{}]", "({})", "{}", "{}."])
+@pytest.mark.parametrize("seed", [2, 3])
+def test_pdf_layouts(tmp_path, columns, style, seed):
+    rules = invent(case_system=seed == 2, seed=seed)
+    assert as_read(write_pdf(tmp_path / "book.pdf", rules, columns, style)) == as_written(rules)
+
+
+def two_columns(rules):
+    """The book's lines, as (left, right) rows."""
+    blocks = [f"{rule.number} {rule.title}\n{rule.text}" if rule.title else f"{rule.number} {rule.text}" for rule in rules]
+    lines = [line for block in blocks for part in block.split("\n") for line in [*textwrap.wrap(part, 50), ""]]
+    return list(zip_longest(lines[: len(lines) // 2], lines[len(lines) // 2 :], fillvalue=""))
+
+
+def test_text_in_two_columns(saved):
+    rules = invent(chapters=1)
+    text = "\n".join(f"{left:<56}{right}" for left, right in two_columns(rules))
+    assert as_read(saved("book.txt", text)) == as_written(rules)
+
+
+def test_html_of_positioned_lines(saved):
+    rules = invent(chapters=1)
+    lines = [
+        f'<p style="position:absolute;top:{12 * row}pt;left:{left}pt"><span style="font-size:10pt">{text}</span></p>'
+        for row, pair in enumerate(two_columns(rules))
+        for left, text in zip((40, 290), pair, strict=True)
+    ]
+    assert as_read(saved("book.html", f"<div>{''.join(lines)}</div>")) == as_written(rules)
+
+
+def test_html_keeps_lists_tables_and_what_is_struck_out(saved, texts):
+    html = """<title>Marsh</title><script>hidden()</script><h2>1.1 Fords</h2>
+    <p>It costs <s>3</s> 2<sup>1</sup> points.<ol start=4><li><p>Wade.</p><li>Dry off.</ol>
+    <table><tr><th rowspan=2>Die<th colspan=2>Odds<tr><td>1:1<td>2:1</table>"""
+    assert read_book(saved("book.html", html)).title == "Marsh"
+    assert texts(saved("book.html", html))["1.1"] == [
+        "It costs [struck out: 3] 2¹ points.",
+        "4. Wade.",
+        "5. Dry off.",
+        (("Die", "Odds", ""), ("", "1:1", "2:1")),
+    ]
+
+
+def test_a_table_that_only_lays_out_rules_is_read_as_rules(saved, texts):
+    rows = [f"<tr><td>1.{n}<td>A picket holds the ford until it is relieved on day {n}." for n in (1, 2, 3)]
+    book = texts(saved("book.html", f"<table>{''.join(rows)}</table>"))
+    assert book["1.2"] == ["A picket holds the ford until it is relieved on day 2."]
+
+
+def test_markdown_loses_no_surplus_cell_indented_rule_or_bracketed_word(saved, texts):
+    text = "# 1.0 Fords\n\n| Die | A |\n|---|---|\n| 1 | DR | EX |\n\n    1.1 Name the <unit> first.\n\n[1.2]: Wade.\n"
+    book = texts(saved("book.md", text))
+    assert book["1.0"] == [(("Die", "A", ""), ("1", "DR", "EX"))]
+    assert book["1.1"] == ["Name the <unit> first."]
+    assert "1.2" in book
+
+
+def test_word_numbers_its_headings_by_itself(tmp_path):
+    document = docx.Document()
+    levels = "".join(
+        f'<w:lvl w:ilvl="{level}"><w:start w:val="1"/><w:numFmt w:val="{form}"/><w:lvlText w:val="{text}"/></w:lvl>'
+        for level, (form, text) in enumerate([("decimal", "%1.0"), ("decimal", "%1.%2"), ("lowerRoman", "(%3)")])
+    )
+    numbering = document.part.numbering_part.element
+    numbering.insert(0, parse_xml(f'<w:abstractNum {nsdecls("w")} w:abstractNumId="90">{levels}</w:abstractNum>'))
+    list_id = numbering.add_num(90).numId
+    for level, style in enumerate(("Heading 1", "Heading 2", "Body Text")):
+        marks = document.styles[style].element.get_or_add_pPr().get_or_add_numPr()
+        marks.get_or_add_numId().val, marks.get_or_add_ilvl().val = list_id, level
+    for title, level in [("Marching", 1), ("Roads", 2), ("Fords", 2), ("Fighting", 1), ("Odds", 2)]:
+        document.add_heading(title, level)
+    for step in ("Add up.", "Divide."):
+        document.add_paragraph(step, "Body Text")
+    document.save(tmp_path / "book.docx")
+    assert as_read(tmp_path / "book.docx") == [
+        ("1.0", "Marching", ""),
+        ("1.1", "Roads", ""),
+        ("1.2", "Fords", ""),
+        ("2.0", "Fighting", ""),
+        ("2.1", "Odds", "(i) Add up. (ii) Divide."),
+    ]

@@ -1,0 +1,93 @@
+import pytest
+from reportlab.pdfgen.canvas import Canvas
+
+from benchmarks.invented_book import invent, write_pdf
+from refapp.importers.draft import ImportRefused
+from refapp.importers.rulebooks import import_rulebook, pdf, read_book
+
+LINE = "A picket holds the ford until the column has crossed it."
+
+
+@pytest.fixture
+def drawn(tmp_path):
+    """drawn(page, ...) where a page is a list of (x, line, text, font, size); the last two may be left out."""
+
+    def draw(*pages, turned=False, **options):
+        canvas = Canvas(str(tmp_path / "book.pdf"), **options)
+        for page in pages:
+            if turned:
+                canvas.transform(0, 1, -1, 0, 800, 0)
+            for x, line, text, *font in page:
+                canvas.setFont(*(font or ("Times-Roman", 10)))
+                canvas.drawString(x, 780 - 12 * line, text)
+            canvas.showPage()
+        canvas.save()
+        return tmp_path / "book.pdf"
+
+    return draw
+
+
+def heading(x, line, text):
+    return x, line, text, "Times-Bold", 13
+
+
+def test_pages_have_their_printed_numbers_and_progress_is_told(tmp_path):
+    path, told = write_pdf(tmp_path / "book.pdf", invent()), []
+    sections = read_book(path, progress=lambda done, total: told.append((done, total))).sections
+    assert told == [(page, len(told)) for page in range(1, len(told) + 1)]
+    assert (sections[0].page, sections[-1].page) == ("11", str(10 + len(told)))
+
+
+def test_broken_words_are_mended_and_true_hyphens_stay(drawn, texts):
+    lines = ["A counter-attack needs a garrison. The gar-", "rison may then make a second counter-", "attack."]
+    path = drawn([heading(40, 0, "1.1 Sallies"), *((40, at, line) for at, line in enumerate(lines, 2))])
+    assert texts(path)["1.1"] == ["A counter-attack needs a garrison. The garrison may then make a second counter-attack."]
+
+
+def test_a_sidebar_does_not_cut_a_sentence(drawn, texts):
+    note = "Design Note: The fords were very deep."
+    page = [heading(40, 0, "1.1 Fords"), (40, 2, LINE), (40, 3, "The column then marches on to the ridge, where it may")]
+    page += [(50, 6, note, "Helvetica", 8), (300, 0, "rest for one turn before it goes on to the village."), (300, 1, LINE)]
+    page += [(300, 2, LINE)]
+    first, second, *_ = texts(drawn(page))["1.1"]
+    assert "where it may rest for one turn" in first
+    assert second == note
+
+
+def test_a_wide_heading_starts_new_columns(drawn, texts):
+    page = [heading(240, 6, "2.0 Fighting At The Ford"), heading(240, 0, "1.0 Marching To The Ford")]
+    for top, words in ((2, ("One", "Two")), (8, ("Three", "Four"))):
+        for x, word in zip((40, 300), words, strict=True):
+            page += [(x, top, f"{word} pickets hold the ford until the column has"), (x, top + 1, "crossed it.")]
+    book = texts(drawn(page))
+    assert [text.split()[0] for text in book["1.0"] + book["2.0"]] == ["One", "Two", "Three", "Four"]
+
+
+@pytest.mark.parametrize("turned", [False, True])
+def test_a_table_keeps_its_empty_cells(drawn, texts, turned):
+    rows = (("Terrain", "Cost", "Shift"), ("Ford", "", "1L"), ("Ridge", "2", "2L"))
+    cells = [(40 + 90 * x, 4 + y, cell) for y, row in enumerate(rows) for x, cell in enumerate(row)]
+    assert texts(drawn([heading(40, 0, "1.1 Terrain"), (40, 2, LINE), *cells], turned=turned))["1.1"] == [LINE, rows]
+
+
+def test_headings_that_count_up_page_by_page_are_not_running_heads(drawn, texts):
+    words = ("ford", "ridge", "marsh")
+    pages = [[heading(40, 0, f"Scenario {n}"), (40, 2, LINE.replace("ford", word))] for n, word in enumerate(words, 1)]
+    assert list(texts(drawn(*pages))) == ["Scenario 1", "Scenario 2", "Scenario 3"]
+
+
+def test_a_page_with_no_text_is_reported(drawn):
+    draft = import_rulebook(drawn([heading(40, 0, "1.1 Fords"), (40, 2, LINE)], []))
+    assert draft.worth_a_look == ["Pages with no text (pictures or scans): 2"]
+
+
+def test_refusals_name_the_cause(drawn, saved, monkeypatch):
+    with pytest.raises(ImportRefused, match="scan with no text"):
+        import_rulebook(drawn([], []))
+    with pytest.raises(ImportRefused, match="encrypted"):
+        import_rulebook(drawn([(40, 0, LINE)], encrypt="secret"))
+    with pytest.raises(ImportRefused, match="damaged"):
+        import_rulebook(saved("cut.pdf", drawn([(40, 0, LINE)]).read_bytes()[:300]))
+    monkeypatch.setattr(pdf, "MAX_PAGES", 1)
+    with pytest.raises(ImportRefused, match="more than 1 pages"):
+        import_rulebook(drawn([], []))

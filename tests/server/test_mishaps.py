@@ -1,0 +1,202 @@
+"""Kills, damaged indexes, bad disks and outsize input: refapp recovers or names the cause, and harms no file."""
+
+import json
+import shutil
+import time
+
+import pytest
+
+SEARCH = ("search", "archers", "--game", "my-game", "--json")
+RULES = "# 1.0 Fire\n\nArchers shoot.\n\n# 2.0 Melee\n\nPikes fight.\n"
+MEMORY, SECONDS = 1_000_000_000, 5
+
+
+def first_hit(printed):
+    return json.loads(printed)["hits"][0]["id"]
+
+
+def files(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def book(path, word, rules=1500):
+    sections = (
+        f"## {n // 50 + 1}.{n % 50 + 1} Rule {n}\n\nThe {word} wait for {n} turns.\n" for n in range(rules)
+    )
+    path.write_text("\n".join(sections))
+    return path
+
+
+@pytest.fixture
+def search(finish, write_pack):
+    content = write_pack({"rules.md": RULES})
+
+    def found(home, **caps):
+        status, printed = finish(home, *SEARCH, "--content", content, **caps)
+        assert status == 0, printed
+        return first_hit(printed)
+
+    return found
+
+
+def test_a_truncated_or_outdated_index_is_rebuilt(home, search, write_pack):
+    search(home)
+    built = files(home / "index")
+    assert built
+    for path, data in built.items():
+        path.write_bytes(data[: len(data) // 2])
+    assert search(home) == "1-0-fire"
+    write_pack({"rules.md": RULES.replace("Archers", "Guns").replace("Pikes", "Archers")})
+    assert search(home) == "2-0-melee"
+
+
+def test_a_home_that_cannot_be_written(tmp_path, search, finish):
+    home = tmp_path / "unwritable"
+    home.mkdir()
+    for name in ("index", "packs"):  # stops root too, which permissions would not
+        (home / name).symlink_to(home / "unplugged" / name)
+    home.chmod(0o555)
+    assert search(home) == "1-0-fire"
+    status, printed = finish(home, "new", "other-game")
+    assert status == 1
+    assert str(home) in printed
+
+
+def test_a_full_disk(home, tmp_path, search, finish):
+    assert search(home, FSIZE=100) == "1-0-fire"
+    assert search(home) == "1-0-fire"
+    (tmp_path / "out").mkdir()
+    (earlier := tmp_path / "out" / "vichy.html").write_text("An earlier export")
+    status, printed = finish(home, "export", "vichy", "-o", earlier, FSIZE=1000)
+    assert (status, files(earlier.parent)) == (1, {earlier: b"An earlier export"})
+    assert f"{earlier}: File too large" in printed
+
+
+def test_two_copies_building_at_once(home, write_pack, launch):
+    content = write_pack({"rules.md": RULES})
+    for process in [launch(home, *SEARCH, "--content", content) for _ in range(2)]:
+        printed, errors = process.communicate(timeout=120)
+        assert (first_hit(printed), errors) == ("1-0-fire", "")
+    assert not list(home.rglob(".draft-*"))
+
+
+def kill_points(finish, home, *command):
+    """Moments spread over the time that the command takes when left alone."""
+    start = time.monotonic()
+    assert finish(home, *command)[0] == 0
+    return [(time.monotonic() - start) * share / 10 for share in range(3, 11)]
+
+
+@pytest.mark.soak
+def test_killed_while_building_the_index(tmp_path, write_pack, launch, finish):
+    content = write_pack({"rules.md": RULES})
+    book(content / "my-game" / "more.md", "knights")
+    before, command, killed = files(content), (*SEARCH, "--content", content), 0
+    for number, moment in enumerate(kill_points(finish, tmp_path / "timed", *command)):
+        process = launch(home := tmp_path / f"home-{number}", *command)
+        time.sleep(moment)
+        process.kill()
+        killed += process.wait() != 0
+        assert first_hit(finish(home, *command)[1]) == "1-0-fire"
+    assert killed
+    assert files(content) == before
+
+
+@pytest.mark.soak
+def test_killed_while_importing(home, tmp_path, launch, finish):
+    command = ("import", book(tmp_path / "rules.md", "knights"), "--game", "my-game")
+    moments, game = kill_points(finish, home, *command), home / "packs" / "my-game"
+    (game / "notes.md").write_text("# My Notes\n\nMine.\n")
+    old = files(game)
+    shutil.copytree(game, tmp_path / "old")
+    book(tmp_path / "rules.md", "archers")
+    finish(home, *command)
+    new, killed = files(game), 0
+    for moment in moments:
+        shutil.rmtree(game)
+        shutil.copytree(tmp_path / "old", game)
+        process = launch(home, *command)
+        time.sleep(moment)
+        process.kill()
+        killed += process.wait() != 0
+        assert all(data in (old.get(path), new.get(path)) for path, data in files(game).items())
+        assert finish(home, *command)[0] == 0
+        assert files(game) == new
+    assert killed
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize(
+    ("arguments", "limit"),
+    [
+        (("search", "supply " * 10_000), "500"),
+        (("calc", "vichy", "navy", "count=201"), "200"),
+        (("calc", "vichy", "navy", "names=" + "a," * 50_000), "200"),
+        (("calc", "vichy", "navy", "--dice", "1," * 50_000), "2000"),
+        (("odds", "9" * 100_000, "1"), "1000000"),
+        (("odds", "1e999999999", "1"), "1000000"),
+    ],
+    ids=lambda value: str(value)[:40],
+)
+def test_outsize_arguments_are_refused_under_caps(session_home, library, finish, arguments, limit):
+    status, printed = finish(session_home, *arguments, AS=MEMORY, CPU=SECONDS)
+    assert status == 1
+    assert limit in printed.replace(",", "")
+
+
+def write_sparse(path):
+    with path.open("wb") as file:
+        file.truncate(4_000_000_000)
+
+
+def write_overstuffed(path):
+    import zipfile
+
+    with (
+        zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive,
+        archive.open("word/document.xml", "w") as part,
+    ):
+        for _ in range(1200):
+            part.write(b" " * 1_000_000)
+
+
+def write_long_pdf(path):
+    from reportlab.pdfgen.canvas import Canvas
+
+    canvas = Canvas(str(path))
+    for _ in range(6000):
+        canvas.showPage()
+    canvas.save()
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize(
+    ("name", "write", "words"),
+    [
+        ("rules.txt", write_sparse, "MB"),
+        ("rules.docx", write_overstuffed, "MB"),
+        ("cards.xlsx", write_overstuffed, "MB"),
+        ("rules.pdf", write_long_pdf, "pages"),
+        ("cards.json", lambda path: path.write_text("[" * 100_000), "nested"),
+        ("cards.yaml", lambda path: path.write_text("[" * 100_000), "nested"),
+    ],
+)
+def test_outsize_imports_are_refused_under_caps(home, tmp_path, finish, name, write, words):
+    write(tmp_path / name)
+    status, printed = finish(home, "import", tmp_path / name, "--game", "big", AS=MEMORY, CPU=SECONDS)
+    assert status == 1
+    assert words in printed
+    assert not (home / "packs" / "big").exists()
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [("title: " + "[" * 100_000, "nested"), ("title: Big\nroll: 5000d1000\n", "100")],
+    ids=["nesting", "dice"],
+)
+def test_outsize_packs_are_refused_under_caps(session_home, write_pack, finish, text, words):
+    content = write_pack({"rules.md": RULES, "calculators/big.yaml": text})
+    status, printed = finish(session_home, "check", content, AS=MEMORY, CPU=SECONDS)
+    assert status == 1
+    assert words in printed.partition("big.yaml:")[2]

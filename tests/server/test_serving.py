@@ -1,0 +1,109 @@
+"""`refapp serve` as a real process, on loopback."""
+
+import os
+import signal
+import socket
+import subprocess
+from types import SimpleNamespace
+
+import pytest
+import requests
+from click.testing import CliRunner
+
+from benchmarks.servers import serving, wait_for
+from refapp.app import create_app
+from refapp.cli import main
+from refapp.server import addresses, running
+
+
+def is_free(port):
+    try:
+        running.listen("127.0.0.1", port).close()
+    except OSError:
+        return False
+    return True
+
+
+def test_an_edit_reaches_every_worker_and_a_broken_file_keeps_the_last_good(
+    session_home, write_pack, eventually
+):
+    content = write_pack({"rules.md": "# 1.0 Fire\n\nArchers shoot."})
+
+    def always(path, words):  # each request makes a new connection, which either worker may take
+        return lambda: all(words in requests.get(server.url + path).text for _ in range(30))
+
+    with serving(session_home, "--workers", 2, "--content", content) as server:
+        eventually(always("/api/v1/games/my-game/rules/1.0", "Archers"))
+        write_pack({"rules.md": "# 1.0 Fire\n\nSlingers throw."})
+        eventually(always("/api/v1/search?q=slingers&game=my-game", "<mark>Slingers"))
+        write_pack({"pack.yaml": "title: [unclosed"})
+        eventually(always("/", "pack.yaml"))
+        assert always("/games/my-game/entries/1-0-fire", "Slingers")()
+
+
+def test_a_taken_port_is_named_and_a_body_of_unstated_length_is_limited(session_home, finish):
+    with serving(session_home) as server:
+        status, printed = finish(session_home, "serve", "--port", server.port)
+        assert status == 1
+        assert f"Port {server.port} is already in use" in printed
+        assert requests.post(f"{server.url}/api/v1/odds", data=iter([b'{"attack": 3,', b'"defense": 1}'])).ok
+        assert (
+            requests.post(f"{server.url}/api/v1/odds", data=iter([b"{}", b" " * 100_000])).status_code == 413
+        )
+
+
+@pytest.mark.parametrize(
+    ("send", "number", "status"),
+    [(os.killpg, signal.SIGINT, 0), (os.kill, signal.SIGTERM, 0), (os.kill, signal.SIGKILL, -9)],
+    ids=["Ctrl-C", "terminated", "killed"],
+)
+def test_stopping_is_quiet_and_leaves_no_worker(session_home, eventually, send, number, status):
+    with serving(session_home, start_new_session=True, stderr=subprocess.PIPE) as server:
+        wait_for(server.port)
+        with socket.create_connection(("127.0.0.1", server.port)):  # as a browser keeps one open
+            send(server.process.pid, number)
+            # The pipes close only when every process that shares them has gone.
+            assert server.process.communicate(timeout=30) == ("", "")
+        assert server.process.returncode == status
+        eventually(lambda: is_free(server.port))
+
+
+@pytest.fixture
+def dry_run(monkeypatch):
+    """Runs `serve` up to the point where it would start its workers, on a made-up network."""
+    found = {"docker0": "172.17.0.1", "lo": "127.0.0.1", "eth0": "169.254.3.3", "wlan0": "192.168.1.20"}
+    adapters = [
+        SimpleNamespace(nice_name=name, ips=[SimpleNamespace(ip=ip, is_IPv4=True)])
+        for name, ip in found.items()
+    ]
+    monkeypatch.setattr(addresses.ifaddr, "get_adapters", lambda: adapters)
+    monkeypatch.setattr(socket, "gethostname", lambda: "Laptop")
+    seen = SimpleNamespace()
+
+    def run(load, listener, workers):
+        with listener:
+            seen.settings, seen.address = load.args[0], listener.getsockname()[0]
+
+    def serve(*options):
+        seen.printed = (
+            CliRunner().invoke(main, ["serve", "--port", "0", *options], catch_exceptions=False).output
+        )
+        return seen
+
+    monkeypatch.setattr(running, "run", run)
+    return serve
+
+
+def test_only_this_machine_is_served_by_default(dry_run):
+    seen = dry_run()
+    assert (seen.address, seen.settings.hosts, seen.settings.cors) == ("127.0.0.1", (), ())
+
+
+def test_lan_invites_phones_and_still_checks_the_name(dry_run, library):
+    seen = dry_run("--lan")
+    assert seen.address == "0.0.0.0"
+    assert "can open http://192.168.1.20:" in seen.printed
+    assert seen.printed.count("█") > 100
+    client = create_app(library, seen.settings.hosts).test_client()
+    for host, status in {"192.168.1.20:8000": 200, "laptop.local": 200, "laptop.other.example": 400}.items():
+        assert client.get("/healthz", headers={"Host": host}).status_code == status
