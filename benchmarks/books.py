@@ -63,7 +63,9 @@ def _source_text(path: Path) -> str:
 
 
 def _words(text: str) -> Counter[str]:
-    return Counter(re.findall(r"[^\W\d_]+", re.sub(r"(?<=\w)(?:-\s*|[\x02\xad\ufffe])(?=\w)", "", text.lower())))
+    return Counter(
+        re.findall(r"[^\W\d_]+", re.sub(r"(?<=\w)(?:-\s*|[\x02\xad\ufffe])(?=\w)", "", text.lower()))
+    )
 
 
 def _score(path: Path, expected: set[str] | None) -> None:

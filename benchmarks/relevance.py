@@ -103,21 +103,29 @@ def _report(library: Library, cases: Sequence[Case], misses: bool) -> None:
     both = [judge(library, engine, cases) for engine in (ours(library), fts5(packs))]
     print(f"{'style':<10} {'queries':>7} {'first':>7} {'top 3':>7} {'FTS5 first':>11} {'top 3':>7}")
     for style in [*sorted({case.style for case in cases if case.answers}), "all"]:
-        mine, theirs = ([o for o in each if style in ("all", o.case.style) and o.case.answers] for each in both)
+        mine, theirs = (
+            [o for o in each if style in ("all", o.case.style) and o.case.answers] for each in both
+        )
         rates = f"{hit_rate(mine, 1):7.1%} {hit_rate(mine, 3):7.1%} {hit_rate(theirs, 1):11.1%}"
         print(f"{style:<10} {len(mine):7} {rates} {hit_rate(theirs, 3):7.1%}")
     for answerable, what in ((True, "answerable"), (False, "unanswerable")):
         if (rate := good_rate(both[0], answerable)) is not None:
-            print(f"Called good: {rate:.1%} of {what} queries (FTS5 has hits for {good_rate(both[1], answerable):.1%})")
+            print(
+                f"Called good: {rate:.1%} of {what} queries (FTS5 has hits for {good_rate(both[1], answerable):.1%})"
+            )
     for case, ids, place, good in both[0] if misses else ():
         if (place != 0) if case.answers else good:
-            print(f"  {case.game} {case.query!r}: wanted {' '.join(sorted(case.answers)) or 'weak'}, got {ids[:3]}")
+            print(
+                f"  {case.game} {case.query!r}: wanted {' '.join(sorted(case.answers)) or 'weak'}, got {ids[:3]}"
+            )
 
 
 def _import_books(folder: Path, games: set[str]) -> None:
     from refapp.importers.rulebooks import SUFFIXES
 
-    books = sorted(file for file in folder.rglob("*") if file.suffix in SUFFIXES and file.suffixes == [file.suffix])
+    books = sorted(
+        file for file in folder.rglob("*") if file.suffix in SUFFIXES and file.suffixes == [file.suffix]
+    )
     for game in games:
         for book in [book for book in books if book.stem.startswith(game)][:1]:
             command = [sys.executable, "-m", "refapp", "import", str(book), "--game", game]

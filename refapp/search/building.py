@@ -14,8 +14,8 @@ from whoosh.filedb.filestore import RamStorage
 from refapp.packs.model import KINDS, Entry, Pack
 from refapp.search.index import Floats, Index, Ints, best_first, rarity
 from refapp.search.initials import initials
-from refapp.search.standing import TRAITS, traits
 from refapp.search.passages import Field, Passage, pack_passages
+from refapp.search.standing import TRAITS, traits
 from refapp.search.thesaurus import LONGEST_PHRASE, thesaurus
 from refapp.search.weights import WEIGHTS
 from refapp.search.words import DASHES, NUMBERS, ORDINALS, SILENT, name_key, number_key, spans, stem, words

@@ -52,7 +52,9 @@ def _setting(lines: list[Line]) -> Setting:
         for above, below in pairwise(lines)
         if above.block == below.block and below.text[0].islower() and not ends_sentence(above.text)
     )
-    return Setting(body_size((line.size, line.text) for line in lines), steps.most_common(1)[0][0] if steps else 1.2)
+    return Setting(
+        body_size((line.size, line.text) for line in lines), steps.most_common(1)[0][0] if steps else 1.2
+    )
 
 
 def _paragraphs(lines: list[Line], setting: Setting) -> list[Paragraph]:

@@ -240,9 +240,13 @@ class Placing:
             if slot.kind is Kind.SIGNED and not slot.placed and self.book.modifier:
                 if not (after.stray or before.input or after.input):  # "forest -2" would count it twice
                     self._give(self.book.modifier, slot.values[0], slot)
-            elif slot.kind is not Kind.NUMBER or said_roll or before.stray:
-                continue
-            elif before.role is Role.NO or after.role is Role.ROLL:
+            elif (
+                slot.kind is not Kind.NUMBER
+                or said_roll
+                or before.stray
+                or before.role is Role.NO
+                or after.role is Role.ROLL
+            ):
                 continue
             elif self.book.calculator.sides:
                 if self.pair and before.kind is Kind.WORD and after is _EDGE:

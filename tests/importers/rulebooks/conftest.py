@@ -19,6 +19,8 @@ def texts():
 
     def read(path):
         sections = read_book(path).sections
-        return {each.number or each.title: [part.rows or part.text for part in each.body] for each in sections}
+        return {
+            each.number or each.title: [part.rows or part.text for part in each.body] for each in sections
+        }
 
     return read

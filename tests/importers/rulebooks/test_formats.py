@@ -40,8 +40,13 @@ def test_pdf_layouts(tmp_path, columns, style, seed):
 
 def two_columns(rules):
     """The book's lines, as (left, right) rows."""
-    blocks = [f"{rule.number} {rule.title}\n{rule.text}" if rule.title else f"{rule.number} {rule.text}" for rule in rules]
-    lines = [line for block in blocks for part in block.split("\n") for line in [*textwrap.wrap(part, 50), ""]]
+    blocks = [
+        f"{rule.number} {rule.title}\n{rule.text}" if rule.title else f"{rule.number} {rule.text}"
+        for rule in rules
+    ]
+    lines = [
+        line for block in blocks for part in block.split("\n") for line in [*textwrap.wrap(part, 50), ""]
+    ]
     return list(zip_longest(lines[: len(lines) // 2], lines[len(lines) // 2 :], fillvalue=""))
 
 
@@ -92,10 +97,14 @@ def test_word_numbers_its_headings_by_itself(tmp_path):
     document = docx.Document()
     levels = "".join(
         f'<w:lvl w:ilvl="{level}"><w:start w:val="1"/><w:numFmt w:val="{form}"/><w:lvlText w:val="{text}"/></w:lvl>'
-        for level, (form, text) in enumerate([("decimal", "%1.0"), ("decimal", "%1.%2"), ("lowerRoman", "(%3)")])
+        for level, (form, text) in enumerate(
+            [("decimal", "%1.0"), ("decimal", "%1.%2"), ("lowerRoman", "(%3)")]
+        )
     )
     numbering = document.part.numbering_part.element
-    numbering.insert(0, parse_xml(f'<w:abstractNum {nsdecls("w")} w:abstractNumId="90">{levels}</w:abstractNum>'))
+    numbering.insert(
+        0, parse_xml(f'<w:abstractNum {nsdecls("w")} w:abstractNumId="90">{levels}</w:abstractNum>')
+    )
     list_id = numbering.add_num(90).numId
     for level, style in enumerate(("Heading 1", "Heading 2", "Body Text")):
         marks = document.styles[style].element.get_or_add_pPr().get_or_add_numPr()

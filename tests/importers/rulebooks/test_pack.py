@@ -93,20 +93,46 @@ def test_ids_survive_a_new_edition(saved):
 
 
 def test_a_very_long_text_with_no_headings_is_cut_into_parts(saved):
-    entries = loaded(import_rulebook(saved("rules.txt", "the picket holds the ford " * 25_000))).game("mine").entries
+    entries = (
+        loaded(import_rulebook(saved("rules.txt", "the picket holds the ford " * 25_000)))
+        .game("mine")
+        .entries
+    )
     assert len(entries) > 10
     assert sum(entry.text.count("picket") for entry in entries.values()) == 25_000
 
 
-MARKS = ["#", "```", "yaml", "*", "_", "<b>", "&amp;", "[a](b)", "![", "|", "---", "1.", "7)", ">", "\\", "~~~", ":"]
-AWKWARD = st.lists(st.sampled_from([*MARKS, " ", " ", "Ford", "x", "=", "+", '"', "{"]), min_size=1).map("".join)
+MARKS = [
+    "#",
+    "```",
+    "yaml",
+    "*",
+    "_",
+    "<b>",
+    "&amp;",
+    "[a](b)",
+    "![",
+    "|",
+    "---",
+    "1.",
+    "7)",
+    ">",
+    "\\",
+    "~~~",
+    ":",
+]
+AWKWARD = st.lists(st.sampled_from([*MARKS, " ", " ", "Ford", "x", "=", "+", '"', "{"]), min_size=1).map(
+    "".join
+)
 
 
 @given(title=AWKWARD, lines=st.lists(AWKWARD, max_size=4))
 def test_text_stays_text(tmp_path_factory, title, lines):
     path = tmp_path_factory.mktemp("book") / "book.html"
     body = "".join(f"<p>{html.escape(line)} end.</p>" for line in lines)
-    path.write_text(f"<h2>1.1 Ford {html.escape(title[:80])} End</h2>{body}<h2>1.2 Road</h2>", encoding="utf-8")
+    path.write_text(
+        f"<h2>1.1 Ford {html.escape(title[:80])} End</h2>{body}<h2>1.2 Road</h2>", encoding="utf-8"
+    )
     library = loaded(import_rulebook(path))
     first, _ = library.game("mine").entries.values()
     assert first.title.split() == f"Ford {title[:80]} End".split()

@@ -39,15 +39,29 @@ def test_pages_have_their_printed_numbers_and_progress_is_told(tmp_path):
 
 
 def test_broken_words_are_mended_and_true_hyphens_stay(drawn, texts):
-    lines = ["A counter-attack needs a garrison. The gar-", "rison may then make a second counter-", "attack."]
+    lines = [
+        "A counter-attack needs a garrison. The gar-",
+        "rison may then make a second counter-",
+        "attack.",
+    ]
     path = drawn([heading(40, 0, "1.1 Sallies"), *((40, at, line) for at, line in enumerate(lines, 2))])
-    assert texts(path)["1.1"] == ["A counter-attack needs a garrison. The garrison may then make a second counter-attack."]
+    assert texts(path)["1.1"] == [
+        "A counter-attack needs a garrison. The garrison may then make a second counter-attack."
+    ]
 
 
 def test_a_sidebar_does_not_cut_a_sentence(drawn, texts):
     note = "Design Note: The fords were very deep."
-    page = [heading(40, 0, "1.1 Fords"), (40, 2, LINE), (40, 3, "The column then marches on to the ridge, where it may")]
-    page += [(50, 6, note, "Helvetica", 8), (300, 0, "rest for one turn before it goes on to the village."), (300, 1, LINE)]
+    page = [
+        heading(40, 0, "1.1 Fords"),
+        (40, 2, LINE),
+        (40, 3, "The column then marches on to the ridge, where it may"),
+    ]
+    page += [
+        (50, 6, note, "Helvetica", 8),
+        (300, 0, "rest for one turn before it goes on to the village."),
+        (300, 1, LINE),
+    ]
     page += [(300, 2, LINE)]
     first, second, *_ = texts(drawn(page))["1.1"]
     assert "where it may rest for one turn" in first
@@ -58,7 +72,10 @@ def test_a_wide_heading_starts_new_columns(drawn, texts):
     page = [heading(240, 6, "2.0 Fighting At The Ford"), heading(240, 0, "1.0 Marching To The Ford")]
     for top, words in ((2, ("One", "Two")), (8, ("Three", "Four"))):
         for x, word in zip((40, 300), words, strict=True):
-            page += [(x, top, f"{word} pickets hold the ford until the column has"), (x, top + 1, "crossed it.")]
+            page += [
+                (x, top, f"{word} pickets hold the ford until the column has"),
+                (x, top + 1, "crossed it."),
+            ]
     book = texts(drawn(page))
     assert [text.split()[0] for text in book["1.0"] + book["2.0"]] == ["One", "Two", "Three", "Four"]
 
@@ -67,12 +84,18 @@ def test_a_wide_heading_starts_new_columns(drawn, texts):
 def test_a_table_keeps_its_empty_cells(drawn, texts, turned):
     rows = (("Terrain", "Cost", "Shift"), ("Ford", "", "1L"), ("Ridge", "2", "2L"))
     cells = [(40 + 90 * x, 4 + y, cell) for y, row in enumerate(rows) for x, cell in enumerate(row)]
-    assert texts(drawn([heading(40, 0, "1.1 Terrain"), (40, 2, LINE), *cells], turned=turned))["1.1"] == [LINE, rows]
+    assert texts(drawn([heading(40, 0, "1.1 Terrain"), (40, 2, LINE), *cells], turned=turned))["1.1"] == [
+        LINE,
+        rows,
+    ]
 
 
 def test_headings_that_count_up_page_by_page_are_not_running_heads(drawn, texts):
     words = ("ford", "ridge", "marsh")
-    pages = [[heading(40, 0, f"Scenario {n}"), (40, 2, LINE.replace("ford", word))] for n, word in enumerate(words, 1)]
+    pages = [
+        [heading(40, 0, f"Scenario {n}"), (40, 2, LINE.replace("ford", word))]
+        for n, word in enumerate(words, 1)
+    ]
     assert list(texts(drawn(*pages))) == ["Scenario 1", "Scenario 2", "Scenario 3"]
 
 

@@ -10,7 +10,9 @@ def tree(saved):
     """tree(blocks...) gives the outline of a Markdown book, as in "1(1.1 1.2)". An @ stands for some text."""
 
     def show(sections):
-        return " ".join((s.number or s.title) + (f"({show(s.children)})" if s.children else "") for s in sections)
+        return " ".join(
+            (s.number or s.title) + (f"({show(s.children)})" if s.children else "") for s in sections
+        )
 
     return lambda *blocks: show(read_book(saved("book.md", "\n\n".join(blocks).replace("@", TEXT))).chapters)
 
@@ -36,17 +38,30 @@ def test_hierarchy(tree, numbers, expected):
 
 
 def test_sections_by_the_hundred(tree):
-    book = tree("1\\. Concepts", "100\\. General", *rules("100.1. 100.1a 100.1b"), "101\\. Fords", *rules("101.1."))
+    book = tree(
+        "1\\. Concepts", "100\\. General", *rules("100.1. 100.1a 100.1b"), "101\\. Fords", *rules("101.1.")
+    )
     assert book == "1(100(100.1(100.1a 100.1b)) 101(101.1))"
 
 
 def test_whole_numbers_are_chapters_above_their_rules_and_not_in_lists(tree):
-    book = tree("# 1. Marching", *rules("1.1 1.2"), "1. Wade\n2. Dry Off", "# 2. Resting", "@", "# 3. Fighting", "3.1 @")
+    book = tree(
+        "# 1. Marching",
+        *rules("1.1 1.2"),
+        "1. Wade\n2. Dry Off",
+        "# 2. Resting",
+        "@",
+        "# 3. Fighting",
+        "3.1 @",
+    )
     assert book == "1(1.1 1.2) 2 3(3.1)"
 
 
 def test_a_chapter_heading_may_have_no_number(tree):
-    assert tree("# Marching", *rules("1.1 1.2"), "# Fighting", "@", *rules("2.1")) == "Marching(1.1 1.2) Fighting(2.1)"
+    assert (
+        tree("# Marching", *rules("1.1 1.2"), "# Fighting", "@", *rules("2.1"))
+        == "Marching(1.1 1.2) Fighting(2.1)"
+    )
 
 
 def test_a_book_with_whole_numbers_only(tree):
@@ -64,8 +79,14 @@ def test_contents_are_no_rules(tree):
 
 
 def test_a_wrapped_reference_stays_in_its_sentence(saved, texts):
-    book = texts(saved("b.md", f"1.1 {TEXT} See\n1.2 Night Marches.\n\n1.2 {TEXT}\n\n1.3 It costs\n1.5 times as much."))
-    assert book == {"1.1": [f"{TEXT} See 1.2 Night Marches."], "1.2": [TEXT], "1.3": ["It costs 1.5 times as much."]}
+    book = texts(
+        saved("b.md", f"1.1 {TEXT} See\n1.2 Night Marches.\n\n1.2 {TEXT}\n\n1.3 It costs\n1.5 times as much.")
+    )
+    assert book == {
+        "1.1": [f"{TEXT} See 1.2 Night Marches."],
+        "1.2": [TEXT],
+        "1.3": ["It costs 1.5 times as much."],
+    }
 
 
 def test_a_rule_that_lost_its_line_break_is_found(tree):
