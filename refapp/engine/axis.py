@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
-from math import ceil, floor, inf
+from math import ceil, floor, inf, lcm
 from typing import Literal, NamedTuple
 
 from refapp.engine.errors import Mistake
@@ -38,7 +38,8 @@ def read_band(heading: str, measure: Measure) -> tuple[Range, ...] | None:
 
 def _rung(odds: Number, rounding: Callable[[Number], int]) -> int:
     """The place on the ladder ... 1-3, 1-2, 1-1, 2-1 ..., with 1-1 at 0."""
-    return rounding(odds - 1 if odds >= 1 else 1 - 1 / Fraction(odds))
+    attack, defense = odds.numerator, odds.denominator
+    return rounding(Fraction(attack - defense, min(attack, defense)))
 
 
 def _odds_at(rung: int) -> Number:
@@ -50,11 +51,20 @@ class Axis:
 
     def __init__(self, headings: Sequence[str], bands: Sequence[Band], measure: Measure) -> None:
         self.headings, self.measure = tuple(headings), measure
-        self.bands = sorted(bands, key=lambda band: _start(band.range))
+        self._unit = lcm(*(band.range.low.denominator for band in bands if band.range.low is not None))
+        self.bands = sorted(bands, key=self._start)
         self.positions = [band.position for band in self.bands]
         self.size = len(self.bands)
         self.direction = -1 if self.positions and self.positions[0] > self.positions[-1] else 1
-        self._starts = [_start(band.range) for band in self.bands]
+        self._starts = [self._start(band) for band in self.bands]
+
+    def _notch(self, value: Number) -> int:
+        """An integer that compares with every heading's start as the value does, and far more quickly."""
+        units, rest = divmod(value.numerator * self._unit, value.denominator)
+        return 2 * units + (rest > 0)
+
+    def _start(self, band: Band) -> float:
+        return -inf if band.range.low is None else self._notch(band.range.low) + band.range.strict
 
     @classmethod
     def of_numbers(cls, headings: Sequence[str], measure: Measure) -> "Axis":
@@ -96,7 +106,7 @@ class Axis:
     def rank(self, value: Number, rounding: str = "down") -> int:
         if rounding == "nearest":
             value = self._whole(value)
-        rank = bisect_right(self._starts, (value, False)) - 1
+        rank = bisect_right(self._starts, self._notch(value)) - 1
         if rounding == "down" and 0 < rank < self.size - 1:
             return rank
         if rounding in ("up", "nearest column") and self._goes_up(value, rank, rounding):
@@ -182,7 +192,3 @@ class Axis:
                     after,
                 )
                 return
-
-
-def _start(band: Range) -> tuple[Number | float, bool]:
-    return (-inf, False) if band.low is None else (band.low, band.strict)

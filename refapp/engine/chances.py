@@ -17,8 +17,9 @@ def place_results(results: Iterable[str], order: Sequence[str]) -> dict[str, tup
     ends = at | {"better": len(order) - 1, "worse": 0}
     places = {}
     for result in results:
-        parts = [result] if result in at else result.split(" or ")
-        if parts[0] in at and all(part in ends for part in parts):
+        if result in at:
+            places[result] = at[result], at[result]
+        elif (parts := result.split(" or "))[0] in at and all(part in ends for part in parts):
             places[result] = min(ends[part] for part in parts), max(ends[part] for part in parts)
     return places
 
