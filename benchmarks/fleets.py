@@ -1,4 +1,4 @@
-"""The count distributions for 30 ships, beside icepool. Each timing is a process's first, so nothing is cached."""
+"""The count distributions for 30 ships, beside icepool. Each is timed in a new process, with no cache."""
 
 import json
 import subprocess

@@ -28,8 +28,9 @@ class Server:
 
 
 def at_home(home: Path) -> dict[str, str]:
-    """An environment in which refapp sees none of the user's own packs or settings."""
-    others = {name: value for name, value in os.environ.items() if not name.startswith("REFAPP_")}
+    """A newcomer's environment: no packs or settings of their own, and Python keeps its bytecode."""
+    unusual = ("REFAPP_", "PYTHONDONTWRITEBYTECODE")
+    others = {name: value for name, value in os.environ.items() if not name.startswith(unusual)}
     return others | {"REFAPP_HOME": str(home)}
 
 

@@ -10,6 +10,7 @@ from flask_restx.swagger import Swagger
 from pydantic import TypeAdapter
 
 from refapp.engine.calculation import Calculation, Odds
+from refapp.engine.calculator import Calculator
 from refapp.engine.effects import Effects
 from refapp.engine.errors import BadInput, Error
 from refapp.engine.inputs import Input, read_inputs
@@ -49,26 +50,36 @@ def describe(api: Api, library: Library) -> Schema:
     del document["responses"]  # flask-restx's field masks, which are not used
     paths = document["paths"]
     _take_body(paths["/odds"]["post"], _object_of(ODDS_INPUTS, {"attack": "14", "defense": "4"}), "Odds")
-    any_inputs = {"type": "object", "description": "The calculator's inputs", "example": {}}
+    any_inputs: Schema = {"type": "object", "description": "The calculator's inputs"}
     _take_body(paths[_CALCULATOR]["post"], _request(any_inputs), "Calculation")
-    _suggest_names(paths, library.games())
-    for pack in library.games():
+    if packs := library.games():
+        shown = max(packs, key=_showiness)
+        _suggest_names(paths, shown, packs)
+        if first := next(iter(shown.calculators.values()), None):
+            any_inputs["example"] = _inputs_of(first).get("example", {})
+    for pack in packs:
         if pack.calculators:
             document["tags"].append({"name": pack.title, "description": "Its calculators"})
         for id, calculator in pack.calculators.items():
             own = {"summary": calculator.title, "tags": [pack.title], "operationId": f"{pack.id}.{id}"}
             operation = paths[_CALCULATOR]["post"] | own
-            worked = next((each.given for each in calculator.spec.examples if not each.refused), None)
-            _take_body(operation, _request(_object_of(calculator.inputs, worked)), "Calculation")
+            _take_body(operation, _request(_inputs_of(calculator)), "Calculation")
             paths[_CALCULATOR.format(game=pack.id, id=id)] = {"post": operation}
     return document
 
 
-def _suggest_names(paths: Schema, packs: Sequence[Pack]) -> None:
+def _showiness(pack: Pack) -> tuple[bool, bool, int]:
+    """The examples come from a game that has something for every route."""
+    return bool(pack.turns and pack.turns.spec.sequence), bool(pack.calculators), len(pack.entries)
+
+
+def _inputs_of(calculator: Calculator) -> Schema:
+    worked = next((each.given for each in calculator.spec.examples if not each.refused), None)
+    return _object_of(calculator.inputs, worked)
+
+
+def _suggest_names(paths: Schema, pack: Pack, packs: Sequence[Pack]) -> None:
     """Names that exist, so that the Swagger UI's "Execute" gives an answer as it stands."""
-    if not packs:
-        return
-    pack = max(packs, key=lambda each: (bool(each.turns and each.turns.spec.sequence), len(each.entries)))
     for path, item in paths.items():
         ids = pack.calculators if path == _CALCULATOR else pack.entries
         names = {"game": [pack.id], "id": ids, "number": pack.numbers, "n": [1], "q": ["supply"]}
@@ -124,9 +135,8 @@ def _swagger_2(schema: Schema) -> Schema:
     if options := schema.get("anyOf"):
         kinds = [_swagger_2(option) for option in options if option != {"type": "null"}]
         if len(kinds) == 1:
-            converted |= (
-                {"allOf": kinds} if "$ref" in kinds[0] else kinds[0]
-            )  # keys beside a $ref are ignored
+            # Keys beside a $ref are ignored.
+            converted |= {"allOf": kinds} if "$ref" in kinds[0] else kinds[0]
         if len(kinds) < len(options):
             converted["x-nullable"] = True
     return converted

@@ -11,16 +11,16 @@ from functools import partial
 from multiprocessing.process import BaseProcess
 from wsgiref.types import WSGIApplication
 
-from granian import Granian
 from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
 from granian.net import SocketHolder  # type: ignore[attr-defined]
+from granian.server.mp import MPServer
 
 BACKLOG = 1024
 STOP_SECONDS = 2  # how long a worker may take to finish its requests before it is killed
 
 
-class _Server(Granian):
+class _Server(MPServer):
     """Granian on a socket that is already open.
 
     On Linux granian binds with SO_REUSEPORT, so a second copy would silently take half of the first one's
@@ -32,7 +32,7 @@ class _Server(Granian):
     def _init_shared_socket(self) -> None:
         if sys.platform == "linux":
             self._sso = self.listener
-            self._shd = SocketHolder(self.listener.fileno(), False, BACKLOG)  # type: ignore[call-arg]
+            self._shd = SocketHolder(self.listener.fileno(), False, BACKLOG)  # type: ignore[call-arg, assignment]
         else:
             self.listener.close()
             super()._init_shared_socket()

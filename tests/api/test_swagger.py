@@ -18,6 +18,7 @@ from refapp.app import create_app
 from refapp.library import Library
 
 SWAGGER = "/api/v1/swagger.json"
+PLAIN = {"Accept-Encoding": "identity"}
 CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance, response_schema_conformance]
 
 
@@ -67,14 +68,28 @@ def test_schemathesis_reaches_a_real_answer_on_every_route(schema, examples):
         real = {each["name"]: each["x-example"] for each in described if each["in"] == "path"}
         for mode in GenerationMode if operation.path != "/games" else [GenerationMode.POSITIVE]:
             _fuzz(operation.as_strategy(generation_mode=mode), examples, real, seen)
-        for strategy in operation.get_strategies_from_examples():
-            _fuzz(strategy, 1, real, seen)
-        assert seen[200], f"{operation.label} was only ever refused: {seen}"
+        assert seen.total() > 1, f"{operation.label} was not fuzzed"
+        answer = _as_documented(operation, real).call_and_validate(checks=CHECKS, headers=PLAIN)
+        assert answer.status_code == 200, f"{operation.label} refuses its own example: {answer.text}"
+
+
+def _as_documented(operation, path):
+    """The request that the Swagger UI sends if nothing is edited. Random ones may all be refused."""
+    item = operation.schema.raw_schema["paths"][operation.path]
+    needed = [each for each in item.get("parameters", ()) if each["in"] == "query" and each.get("required")]
+    parts = {"path_parameters": path, "query": {each["name"]: each["x-example"] for each in needed}}
+    if operation.method == "post":
+        body = item["post"]["parameters"][0]["schema"]
+        parts["body"] = body.get("example") or {
+            "inputs": body["properties"]["inputs"]["example"],
+            "roll": True,
+        }
+    return operation.Case(**parts)
 
 
 def _fuzz(strategy, examples, real, seen):
     def send(case):
-        seen[case.call_and_validate(checks=CHECKS, headers={"Accept-Encoding": "identity"}).status_code] += 1
+        seen[case.call_and_validate(checks=CHECKS, headers=PLAIN).status_code] += 1
 
     @settings(max_examples=examples, suppress_health_check=list(HealthCheck), phases=[Phase.generate])
     @given(case=strategy)

@@ -148,7 +148,7 @@ def in_a_terminal(*arguments):
     printed = b""
     with subprocess.Popen([*REFAPP, *arguments], stdout=theirs, stderr=theirs, cwd=ROOT, env=environment):
         os.close(theirs)
-        with open(ours, "rb", buffering=0) as terminal, suppress(OSError):
+        with os.fdopen(ours, "rb", buffering=0) as terminal, suppress(OSError):
             while data := terminal.read(4096):
                 printed += data
     return printed.decode()
@@ -165,7 +165,7 @@ def test_a_packs_text_stays_text_in_a_terminal(write_pack):
 
 
 def test_reading_imports_no_server_and_no_importer():
-    script = "import sys; from refapp.cli import main; main(sys.argv[1:], standalone_mode=False); print(*sys.modules)"
+    script = "import sys; from refapp.cli import main; main(standalone_mode=False); print(*sys.modules)"
     command = [sys.executable, "-c", script, "show", GAME, "19.1"]
     modules = set(
         subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True).stdout.split()

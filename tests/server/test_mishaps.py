@@ -1,4 +1,4 @@
-"""Kills, damaged indexes, bad disks and outsize input: refapp recovers or names the cause, and harms no file."""
+"""Kills, damaged indexes, bad disks and outsize input: refapp recovers or says why, and harms no file."""
 
 import json
 import shutil
