@@ -43,7 +43,7 @@ def _graded(results: Sequence[str]) -> dict[str, str]:
 
 
 def tones(calculator: "Calculator", results: Iterable[str] = ()) -> dict[str, str]:
-    """A class for each result, the same in the chart and in the bars. Ordered results run from red to blue."""
+    """A class for each result, the same in the chart and in the bars. Ordered ones run from red to blue."""
     if calculator.spec.order:
         return _graded(calculator.spec.order)
     rows = [row if chart.has_columns else row[:1] for chart in calculator.charts for row in chart.cells]

@@ -30,7 +30,7 @@ def test_the_saved_file_needs_no_server(new_phone, tmp_path, scripts):
 
 def test_an_opened_game_outlives_the_network(phone):
     phone.goto(GAME)
-    kept = "async () => navigator.serviceWorker.controller && caches.match(document.body.dataset.offline).then(Boolean)"
+    kept = "navigator.serviceWorker.controller && caches.match(document.body.dataset.offline).then(Boolean)"
     assert any(phone.evaluate(kept) or phone.wait_for_timeout(50) for _ in range(200))
     phone.context.set_offline(True)
     phone.context.route("**/*", lambda route: route.abort())

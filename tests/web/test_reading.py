@@ -83,8 +83,8 @@ def test_the_box_asks_for_what_is_missing_or_takes_it_from_the_position(visitor)
 
 def test_fields_are_filters(visit_packs, write_pack):
     cards = "".join(
-        f"## Card {n}\n\n```yaml\nkind: card\nfields: {{deck: {('red', 'blue')[n % 2]}, serial: s{n}}}\n```\n\n"
-        for n in range(6)
+        f"## Card {n}\n\n```yaml\nkind: card\nfields: {{deck: {deck}, serial: s{n}}}\n```\n\n"
+        for n, deck in enumerate(["red", "blue"] * 3)
     )
     visitor = visit_packs(write_pack({"cards.md": cards})).open(
         "/games/my-game/entries?kind=card&f.deck=blue"
@@ -163,7 +163,8 @@ def test_text_stays_text(visit_packs, write_pack):
         """,
         "a.md": f"## {SCRIPT}\n\n```yaml\nid: a\nkind: marker\nsummary: {odd}\nfields: {{{odd}: {odd}}}\n"
         f"effects: {{cannot: [{odd}], also: [{odd}]}}\n```\n\n{SCRIPT}\n",
-        "calculators/a.yaml": f"title: {odd}\nroll: d6\nbatch: unit\ngrid: |\n  Die | {SCRIPT}\n  1-6 | {SCRIPT}\n",
+        "calculators/a.yaml": f"title: {odd}\nroll: d6\nbatch: unit\n"
+        f"grid: |\n  Die | {SCRIPT}\n  1-6 | {SCRIPT}\n",
     }
     visitor = visit_packs(write_pack(files))
     pages = ["", "/entries/a", "/entries?kind=marker", "/turns/1", "/effects?of=a", "/offline.html"]
