@@ -154,7 +154,7 @@ turns:
             to send either FR Cav or BE VII to Reserve.
           see: ardennes-surprise
           when: {turn: 1-3, german_plan: ardennes-surprise}
-        - text: By turn 3, the Germans score 2 Event VP.
+        - text: This plan is worth 2 Event VP, which the Germans score no later than turn 3. The aid does not say at which moment.
           see: neutral-holland
           when: {turn: 1-3, german_plan: neutral-holland}
     - entry: organization-phase
@@ -170,7 +170,9 @@ turns:
         - text: No airdrop may be made on a Dutch hex.
           see: neutral-holland
           when: {german_plan: neutral-holland}
-        - text: Each side may send units to Reserve. The first is free, and each further one costs a discard.
+        - text: >-
+            German and French units may go to Reserve, which holds 3 at most, if they have map edge supply and are
+            outside EZOCs. Each side's first unit is free, and each further one costs a discard.
           see: reserve
           when: {turn: 4-14}
         - text: Regional units may not go to Reserve yet.
@@ -179,7 +181,7 @@ turns:
         - text: The Germans may evacuate mobile units off the map.
           see: evacuations
           when: {turn: 4-14}
-        - text: The Allies may evacuate units.
+        - text: The Allies may try to evacuate units, on the Evacuation table.
           see: british-control
           when: {turn: 4-14, british_control: yes}
         - text: The Allies may not evacuate yet.
@@ -256,6 +258,9 @@ turns:
         - text: Dutch units may not be attacked.
           see: neutral-holland
           when: {german_plan: neutral-holland}
+        - text: Swiss units may be attacked.
+          see: swiss-question
+          when: {german_plan: swiss-question}
     - entry: reserve-phase
       side: German
       group: German player turn

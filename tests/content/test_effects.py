@@ -45,6 +45,8 @@ def test_each_prohibition_stands_once_with_all_its_causes(library):
         (["hold"], [-1]),
         (["shock-target"], [1]),
         (["shock-counterblow"], [-1]),
+        (["shock-counterblow", "no-actions"], []),
+        (["shock-counterblow", "fortress-units"], []),
         (["stacking"], [-1]),
         (["tank-units"], [1, 1]),
         (["tank-units", "bad-weather"], []),

@@ -60,11 +60,9 @@ steps:
       - {blitz_markers: "> 3"}
       - {blitz_markers: "> 1", ardennes_surprise: no}
       - {blitz_markers: "> 1", table: prepared}
-    because: At most 1 Blitz marker, or 3 under Ardennes Surprise on the Mobile and Blitzkrieg tables.
-  - doubt: The aid does not give the usual limit on Blitz markers. One to an attack is assumed.
-    when:
-      - {blitz_markers: 1, ardennes_surprise: no}
-      - {blitz_markers: 1, table: prepared}
+    because: >-
+      At most 1 Blitz marker, or 3 under Ardennes Surprise on the Mobile and Blitzkrieg tables. The aid does not
+      give the usual limit, so the 1 is assumed.
 
   - note: "Armor with a {armor} border gets no bonus on the {table} table"
     see: tank-units

@@ -27,7 +27,9 @@ steps:
     when:
       - {allied_leader_replaced: yes, vp: "<= allied_threshold"}
       - {german_leader_replaced: yes, vp: ">= german_threshold"}
-  - doubt: These thresholds overlap, so both sides' cases apply. The German player's, which the aid lists first, is used.
+  - doubt: >-
+      The aid does not cover VP that pass both thresholds at once. The German player's case, which it lists first,
+      is used.
     when: [{vp: "> allied_threshold", german_threshold: "> vp"}]
 
   - {set: result, text: No effect, name: ""}
@@ -48,8 +50,8 @@ steps:
     name: The Allied leader was replaced before, but the Germans do not control all of Paris
     when: {vp: "> allied_threshold", allied_leader_replaced: yes, germans_hold_paris: no}
     doubt: >-
-      As printed, these No Actions markers go on the German player's own units, although the mirror case puts them
-      on the opponent's. Check rule 17.6.
+      When the Allies falter, the aid puts the No Actions markers on the German player's own units, although the
+      mirror case puts them on the opponent's. Check rule 17.6.
   - set: result
     text: German leader replaced
     when: {result: No effect, vp: "< german_threshold", german_leader_replaced: no}

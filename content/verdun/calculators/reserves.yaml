@@ -9,7 +9,7 @@ inputs:
     words: {french: [france], german: [germans, germany]}
   date: {type: date, label: Date of the turn, start: 1916-02-28, step: 7}
 steps:
-  - doubt: Every date on the aid is a Monday in 1916. This one is not, so it may not be a game turn.
+  - doubt: Every date on the aid is a Monday in 1916, so any other date may not be a game turn.
     when: [{date.weekday: not Monday}, {date.year: not 1916}]
   - {result: 0, name: "No steps were taken, so there is no roll. Reserves: {result}", when: {steps: 0}}
   - name: Reserves

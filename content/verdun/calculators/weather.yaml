@@ -12,7 +12,7 @@ values:
   movement_loss: Movement points lost
   supply_range: Supply range
 steps:
-  - doubt: Every date on the aid is a Monday in 1916. This one is not, so it may not be a game turn.
+  - doubt: Every date on the aid is a Monday in 1916, so any other date may not be a game turn.
     when: [{date.weekday: not Monday}, {date.year: not 1916}]
   - name: Weather
     roll: d6

@@ -22,6 +22,11 @@ reminders:
     when: {result: given}
   - text: French units stay in their colony and serve whoever now owns it.
     when: {result: Vichy or Free French}
+  - text: >-
+      A colony in or near the Pacific, such as French Indo China, goes to Japan and not to Vichy. Mark any such colony
+      as Pacific.
+    see: japanese-possession
+    when: {result: Vichy}
   - text: Japan owns a Pacific colony that rolled Vichy, and Japanese units replace the French ones there.
     see: japanese-possession
     when: {result: Japanese}
