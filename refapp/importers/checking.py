@@ -9,10 +9,10 @@ from refapp.importers.sheets.cells import some
 from refapp.importers.transaction import Changes
 from refapp.packs.documents import printable
 from refapp.packs.folders import MAX_FILES, MAX_PACK_BYTES, Folder, bundled_packs, read_folder, user_packs
+from refapp.packs.layers import read_texts
 from refapp.packs.loading import load
 from refapp.packs.numbers import LONGEST_DEFAULT_ID
 from refapp.packs.sections import Section, read_sections
-from refapp.packs.text import decode
 
 
 def read_game(path: Path) -> tuple[list[Folder], Folder]:
@@ -58,7 +58,7 @@ def without_clashes(
     """Gives a new id to each entry whose own is taken. Also returns the file that held each such id."""
     if not any(name.endswith(".md") for name in files):
         return dict(files), []
-    texts = {name: decode(data) for name, data in others.items() if name.endswith(".md")}
+    texts = {name: text for name, text in read_texts(others, Path(), []) if name.endswith(".md")}
     taken = {section.id: name for name, text in texts.items() for section in _sections(text)}
     result, holders = dict(files), []
     for name in [name for name in files if taken and name.endswith(".md")]:

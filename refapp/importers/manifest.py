@@ -1,6 +1,7 @@
 """An import's share of pack.yaml."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import yaml
@@ -8,8 +9,8 @@ import yaml
 from refapp.importers.record import Additions
 from refapp.packs.documents import read_yaml
 from refapp.packs.folders import MANIFEST
+from refapp.packs.layers import read_texts
 from refapp.packs.model import Problem
-from refapp.packs.text import decode
 
 Settings = dict[str, Any]
 LINE_WIDTH = 110
@@ -18,7 +19,8 @@ LINE_WIDTH = 110
 def read_settings(data: bytes) -> Settings | None:
     """None where the file is broken."""
     problems: list[Problem] = []
-    node = read_yaml(decode(data), MANIFEST, problems)
+    texts = dict(read_texts({MANIFEST: data}, Path(), problems))
+    node = read_yaml(texts.get(MANIFEST, ""), MANIFEST, problems)
     return None if problems or node is None or not isinstance(node.value, dict) else dict(node.plain())
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 
 from refapp.engine.errors import Fault
 from refapp.engine.spec import CalculatorSpec
@@ -10,7 +11,7 @@ from refapp.packs.folders import CALCULATORS, MANIFEST, Folder
 from refapp.packs.model import FORMAT, Change, Problem
 from refapp.packs.numbers import ENTRY_ID, slug
 from refapp.packs.sections import Section, read_sections
-from refapp.packs.text import decode
+from refapp.packs.text import Garbled, decode
 from refapp.packs.validation import validate
 from refapp.packs.written import Details, Manifest
 
@@ -38,7 +39,7 @@ class Layer:
 def read_layer(folder: Folder, is_base: bool, problems: list[Problem]) -> Layer | None:
     """None for a pack in a newer format, whose files it would be no help to check."""
     problems += folder.problems
-    texts = {name: printable(decode(data)) for name, data in folder.files.items()}
+    texts = dict(read_texts(folder.files, folder.path, problems))
     file = str(folder.path / MANIFEST)
     node = read_yaml(texts[MANIFEST], file, problems) if MANIFEST in texts else None
     if node and _is_newer(node, problems):
@@ -46,7 +47,7 @@ def read_layer(folder: Folder, is_base: bool, problems: list[Problem]) -> Layer 
     manifest = validate(Manifest, node, problems) if node else None
     if node and manifest:
         problems += node.problems(_manifest_faults(manifest, folder, is_base))
-    elif is_base and MANIFEST not in texts and not folder.problems:
+    elif is_base and MANIFEST not in folder.files and not folder.problems:
         fix = f'Add one, with the lines "format: {FORMAT}" and "title: My Game".'
         problems.append(Problem(file, 1, f"The pack has no {MANIFEST}.", fix))
     manifest, node = manifest or Manifest(format=FORMAT), node or Node({}, file, 1)
@@ -56,6 +57,18 @@ def read_layer(folder: Folder, is_base: bool, problems: list[Problem]) -> Layer 
             _add(section, sections, problems)
     sheets = dict(_sheets(folder, texts, is_base, problems))
     return Layer(manifest, node, sections, sheets)
+
+
+def read_texts(
+    files: Mapping[str, bytes], folder: Path, problems: list[Problem]
+) -> Iterator[tuple[str, str]]:
+    """The name and text of each file that can be read."""
+    for name, data in files.items():
+        try:
+            yield name, printable(decode(data))
+        except Garbled as error:
+            cause = printable(f"This file cannot be read: {error}.")
+            problems.append(Problem(str(folder / name), error.line, cause, "Save it as UTF-8."))
 
 
 def _is_newer(node: Node, problems: list[Problem]) -> bool:

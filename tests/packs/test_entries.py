@@ -49,6 +49,36 @@ def test_files_as_notepad_saves_them(pack, encoding):
     assert (entry.page, entry.fields) == ("1:2", {"held": "No"})
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Liège – fort".encode() + b" caf\xe9",
+        "Liège “fort”".encode()[:-1],
+        "Pétain’s army".encode("mac_roman"),
+        "1 – 2".encode("mac_roman"),
+        "Liège".encode("cp850"),
+        "Pétain".encode("cp850"),
+        "Правила игры".encode("cp1251"),
+        "戦闘結果表".encode("shift_jis"),
+    ],
+)
+def test_another_encoding_is_named_and_never_garbled(load, line):
+    (problem,) = load({"a.md": b"# A\n" + line}).problems("my-game")
+    assert (problem.line, problem.blocking, problem.fix) == (2, True, "Save it as UTF-8.")
+
+
+def test_utf_16_without_its_mark_is_refused(load):
+    (problem,) = load({"pack.yaml": "format: 1\ntitle: T".encode("utf-16-le")}).problems("my-game")
+    assert "UTF-8" in problem.fix
+
+
+@pytest.mark.parametrize(
+    "text", ["1;•;†;‡;–;—;±1;½;×2;÷2;…", "Größe, ÉTÉ, créée, São João, ESPAÑA, Ñu", "„Halt“ … «Non» §1.2 °"]
+)
+def test_western_text_and_chart_signs_are_read(pack, text):
+    assert pack({"a.md": f"# A\n{text}".encode("cp1252")}).entries["a"].text == text
+
+
 def test_control_characters_never_reach_an_entry(pack):
     entry = pack({"a.md": '# A\n```yaml\nsummary: "x\\e[2Jy"\n```\nx\x1b[2Jy'}).entries["a"]
     assert entry.summary == entry.text == "x [2Jy"
