@@ -77,14 +77,38 @@ def _lay_sections(
         if len(targets) == 1:
             ids[section.id] = targets[0]
             sections[targets[0]] = _replaced(sections[targets[0]], section, change._replace(label=label))
-        elif details.replaces or details.change == "errata":
+        elif _needs_a_target(section):
             problems.append(_no_target(section, stated, targets, base))
         else:
+            problems += _taken_number(section, names, base)
             own = change._replace(label=details.change) if details.change else _new(change)
             ids[section.id] = section.id
             parent = ids.get(section.parent, details.parent)
             sections[section.id] = replace(section, parent=parent, changes=(own,))
     return sections
+
+
+def _needs_a_target(section: Section) -> bool:
+    """It says that it is a change, or it holds details and nothing that could stand by itself."""
+    details = section.details
+    if details.replaces or details.change:
+        return bool(details.replaces) or details.change == "errata"
+    stated = details.model_fields_set - {"id", "numbers", "parent", "autolink"}
+    return bool(stated) and "kind" not in stated and not section.text
+
+
+def _taken_number(
+    section: Section, names: Mapping[str, list[str]], base: Mapping[str, Section]
+) -> Iterator[Problem]:
+    """A rule that was given another title must not turn its correction into a second rule in silence."""
+    if section.details.change or section.details.kind == "card":
+        return
+    for number in section.numbers:
+        if rules := [id for id in names.get(number, ()) if base[id].details.kind != "card"]:
+            cause = f'The game\'s {number} is "{base[rules[0]].title}", so this is added beside it.'
+            fix = f'To change that rule, write "replaces: {rules[0]}". Otherwise write "change: addition".'
+            yield section.problem((), cause, fix, blocking=False)
+            return
 
 
 def _other_names(sections: Mapping[str, Section]) -> dict[str, list[str]]:

@@ -129,6 +129,21 @@ def test_a_change_whose_target_has_gone_is_reported_and_the_rest_apply(overlay):
     assert {"old", "new"} & library.game("my-game").entries.keys() == {"new"}
 
 
+@pytest.mark.parametrize(
+    ("entry", "words"),
+    [
+        ("# 1.1 Mired\nIt cannot move.", 'write "replaces: bogged-down"'),
+        ("# Mired\n```yaml\ndoubts: []\n```", "has gone"),
+        ("# 1.1 Mired\n```yaml\nchange: addition\n```\nIt cannot move.", None),
+        ("# 1.2 Mired\nIt cannot move.", None),
+        ("# My Cards\n## Ambush\n```yaml\nkind: card\nnumbers: [1.1]\n```", None),
+    ],
+)
+def test_a_change_without_replaces_is_reported_unless_it_can_be_an_addition(overlay, entry, words):
+    problems = overlay({"a.md": entry}).problems("my-game")
+    assert [words in str(each) for each in problems] == [True] * bool(words)
+
+
 def test_a_broken_overlay_leaves_the_game_as_it_was(overlay):
     library = overlay(
         {"a.md": "# New", "calculators/combat.yaml": "\n\ncells: [{row: 9, column: 2-1, reads: DE}]"}
