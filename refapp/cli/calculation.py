@@ -19,7 +19,8 @@ def show_calculation(reply: Calculation, labels: Mapping[str, str]) -> None:
         _chances(reply["chances"], reply["or_better"])
     means = {"result": reply["mean"]} if reply["mean"] else {}
     for name, mean in (means | reply["value_means"]).items():
-        say(f"Mean {labels.get(name, name)}: {decimal(mean)}", indent=2)
+        if len(reply["chances"]) > 1 or reply["next"]:
+            say(f"Mean {labels.get(name, name)}: {decimal(mean)}", indent=2)
     _counts(reply["counts"])
     show_advice(reply["advice"])
     show_lines("Working", reply["working"])

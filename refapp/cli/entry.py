@@ -33,7 +33,9 @@ def show_entry(pack: Pack, entry: Entry) -> None:
     if entry.original and entry.original.text != entry.text:
         heading("Before the change")
         say(plain_text(entry.original.text).strip(), indent=2)
-    show_doubts(entry.doubts)
+    charts = [chart for id in entry.calculators for chart in pack.calculators[id].charts]
+    starred = {note.doubt for chart in charts for note in chart.notes.values()}
+    show_doubts([doubt for doubt in entry.doubts if doubt not in starred])
     say()
     parts = [child.id for child in pack.children(entry.id)]
     for label, ids in (("Contains", parts), ("See", entry.links), ("Cited by", entry.cited_by)):

@@ -56,9 +56,10 @@ def effects(game: str, ids: tuple[str, ...], as_json: bool, content: tuple[Path,
 
     for name, label in (("hexes", "Hexes"), ("mp", "MP")):
         limit, causes = reply["limits"].get(name), reply["limited_by"][name]
-        say(f"{label}: no limit from these") if limit is None else say(
-            f"{label}: at most {limit}", because(causes)
-        )
+        if limit is None:
+            say(f"{label}: no limit from these")
+        else:
+            say(f"{label}: at most {limit}", because(causes))
     for ban in reply["cannot"]:
         say("Cannot: ", (ban["what"], "bold"), because(ban["because"]))
     for shift in reply["shifts"]:
