@@ -110,14 +110,12 @@ def _report(library: Library, cases: Sequence[Case], misses: bool) -> None:
         print(f"{style:<10} {len(mine):7} {rates} {hit_rate(theirs, 3):7.1%}")
     for answerable, what in ((True, "answerable"), (False, "unanswerable")):
         if (rate := good_rate(both[0], answerable)) is not None:
-            print(
-                f"Called good: {rate:.1%} of {what} queries (FTS5 has hits for {good_rate(both[1], answerable):.1%})"
-            )
+            peer = good_rate(both[1], answerable)
+            print(f"Called good: {rate:.1%} of {what} queries (FTS5 has hits for {peer:.1%})")
     for case, ids, place, good in both[0] if misses else ():
         if (place != 0) if case.answers else good:
-            print(
-                f"  {case.game} {case.query!r}: wanted {' '.join(sorted(case.answers)) or 'weak'}, got {ids[:3]}"
-            )
+            wanted = " ".join(sorted(case.answers)) or "weak"
+            print(f"  {case.game} {case.query!r}: wanted {wanted}, got {ids[:3]}")
 
 
 def _import_books(folder: Path, games: set[str]) -> None:

@@ -24,7 +24,7 @@ def run(corpus: Corpus) -> None:
 
 
 def keystrokes(entries: list[Entry], count: int) -> list[str]:
-    """Every stage of typing phrases of one to four words from the text, one in ten with a slip. No repeats."""
+    """Every stage of typing one to four words from the text, one phrase in ten with a slip. No repeats."""
     dice = random.Random(2)
     typed: dict[str, None] = {}
     while len(typed) < count:

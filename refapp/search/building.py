@@ -130,7 +130,7 @@ def _arrays(pack: Pack, passages: Sequence[list[Passage]], read: _Postings) -> d
     size = np.bincount(read.entry, field[passage] >= Field.SUMMARY, count) + 5.0
     length = (size / size.sum() * count).astype(np.float32)
     pairs, pair = np.unique(read.term.astype(np.int64) * count + read.entry, return_inverse=True)
-    frequency = np.bincount(pair, WEIGHTS.frequency(field[passage], length[read.entry]))
+    frequency = np.bincount(pair, WEIGHTS.frequency(field[passage], length[read.entry])).astype(float)
     term, entry = np.divmod(pairs, max(count, 1))
     return {
         "posting_term": np.concatenate([term, read.key_term]).astype(np.int32),

@@ -59,7 +59,7 @@ class _Scope:
         likeliest = hits[0]["game"] if hits else None
         packs = sorted(self.packs, key=lambda pack: pack.id != likeliest)
         if page := named_page(q, typed, packs, self.urls):
-            reply["goto"], reply["goto_label"] = page
+            reply["goto"], reply["goto_label"], reply["unplaced"] = page
         return reply
 
     def _hit(self, found: Found) -> Hit:
@@ -76,16 +76,20 @@ class _Scope:
         }
 
     def _add_answer(self, reply: SearchReply, answer: Answer, kind: str | None, limit: int) -> None:
-        """The calculator's own entry leads the hits."""
-        reply["answer"], reply["reading"], reply["needs"], reply["unplaced"] = answer
+        """Where the query has figures, the calculator's own entry leads the hits."""
+        reply["answer"], reply["reading"], reply["needs"], reply["unplaced"], has_figures = answer
         reply["match"] = "good"
         game, first = answer.reading["game"], 0
         for pack in self.packs:
             if pack.id == game:
                 break
             first += len(pack.entries)
-        id = pack.calculator_entries.get(answer.reading["calculator"])
-        if id in pack.entries and kind in (None, pack.entries[id].kind):
+        id = pack.calculator_entries.get(answer.reading["calculator"], "")
+        if (
+            (has_figures or not reply["hits"])
+            and id in pack.entries
+            and kind in (None, pack.entries[id].kind)
+        ):
             at = first + list(pack.entries).index(id)
             others = [hit for hit in reply["hits"] if (hit["game"], hit["id"]) != (game, id)]
             reply["hits"] = [self._hit(Found(at, self.index.entry_opening[at], [])), *others][:limit]

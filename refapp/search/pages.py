@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from refapp.engine.values import show_shift
 from refapp.packs.model import Pack
 from refapp.packs.numbers import known_spelling
 from refapp.packs.urls import Urls
@@ -17,6 +18,7 @@ _LAST_TURN = 999
 class Page(NamedTuple):
     url: str
     label: str
+    unplaced: list[str]
 
 
 def _turn(typed: Sequence[str], packs: Iterable[Pack], urls: Urls) -> Page | None:
@@ -26,7 +28,7 @@ def _turn(typed: Sequence[str], packs: Iterable[Pack], urls: Urls) -> Page | Non
         turns = pack.turns
         if turns and turns.has_turns and n <= (turns.count or _LAST_TURN):
             label = f"Turn {n}: {turns.label(n)}" if turns.labels else turns.label(n)
-            return Page(urls.turn(pack.id, n), f"{label} ({pack.short_title or pack.title})")
+            return Page(urls.turn(pack.id, n), f"{label} ({pack.short_title or pack.title})", [])
     return None
 
 
@@ -35,18 +37,23 @@ def _cited_rule(typed: Sequence[str], packs: Iterable[Pack], urls: Urls) -> Page
         if known_spelling(typed[-1], pack.numbers):
             return None
         if number := known_spelling(typed[-1], pack.citations):
-            return Page(urls.rule(pack.id, number), f"Rule {number} ({pack.short_title or pack.title})")
+            return Page(urls.rule(pack.id, number), f"Rule {number} ({pack.short_title or pack.title})", [])
     return None
 
 
 def _odds(query: str, urls: Urls) -> Page | None:
-    for piece in pieces(query):
-        if piece.kind is Kind.STRENGTHS:
-            attack, defense = piece.values
-            return Page(
-                urls.odds({"attack": attack, "defense": defense}), f"Odds of {attack} against {defense}"
-            )
-    return None
+    cut = pieces(query)
+    pairs = [piece for piece in cut if piece.kind is Kind.STRENGTHS]
+    if len(pairs) != 1:
+        return None
+    attack, defense = pairs[0].values
+    given: dict[str, object] = {"attack": attack, "defense": defense}
+    label = f"Odds of {attack} against {defense}"
+    if shift := sum(int(piece.values[0]) for piece in cut if piece.kind is Kind.SHIFT):
+        given["shift"] = shift
+        label += f", shifted {show_shift(shift)}"
+    unplaced = [piece.text for piece in cut if piece.kind not in (Kind.STRENGTHS, Kind.SHIFT, Kind.PAUSE)]
+    return Page(urls.odds(given), label + (f" (left out: {', '.join(unplaced)})" * bool(unplaced)), unplaced)
 
 
 def named_page(query: str, typed: Sequence[str], packs: Sequence[Pack], urls: Urls) -> Page | None:

@@ -61,11 +61,9 @@ class _Reader:
                 concepts += self._concepts(word, unfinished and at == len(typed))
         self._compounds(typed if len(typed) == len(concepts) else [c.word for c in concepts], concepts)
         meant = [concept.word for concept in concepts]
-        if not self._call(whole, 1) and not (
-            meant != typed and self._call(name_key(meant), self.weights.typo)
-        ):
-            if unfinished and concepts:
-                self._call_begun([*meant[:-1], typed[-1]], concepts[-1])
+        titled = self._call(whole, 1) or (meant != typed and self._call(name_key(meant), self.weights.typo))
+        if unfinished and concepts and not titled:
+            self._call_begun([*meant[:-1], typed[-1]], concepts[-1])
         self.query.concepts = [concept for concept in concepts if concept.importance]
         return self.query
 

@@ -156,7 +156,8 @@ class _Reading:
         rows = row_of.take(index.token_term.take(tokens))
         matched = rows.nonzero()[0]
         self.tokens = tokens[matched]
-        return rows[matched].astype(np.intp) - 1
+        found: Ints = rows[matched].astype(np.intp) - 1
+        return found
 
     def _score(self, ranker: Ranker, terms: _Terms, rows: Ints) -> None:
         index, weights = self.index, ranker.weights

@@ -50,9 +50,16 @@ def _common() -> tuple[list[Link], list[str]]:
     return [link for line in lines for link in _read_line(line)], spellings
 
 
+def same_meanings(synonyms: Iterable[Sequence[str]]) -> list[Sequence[str]]:
+    """The groups of words that mean just the same: the common ones, and a pack's own."""
+    lines = data_lines("thesaurus.txt")
+    return [*(line.split(",") for line in lines if not {">", "~"} & set(line)), *synonyms]
+
+
 def thesaurus(synonyms: Iterable[Sequence[str]], initials: Iterable[tuple[str, str]]) -> Thesaurus:
     """The common thesaurus with a pack's own groups, and those of its initials that mean nothing else."""
-    found, spellings = (list(part) for part in _common())
+    common, common_spellings = _common()
+    found, spellings = list(common), list(common_spellings)
     links: dict[str, dict[str, float]] = {}
     for group in synonyms:
         found.extend(_all_ways(group, SAME))

@@ -42,8 +42,8 @@ _IRREGULAR = dict(
     broke:break hidden:hide hid:hide began:begin begun:begin went:go gone:go goes:go got:get gave:give
     given:give kept:keep made:make fed:feed led:lead struck:strike thrown:throw threw:throw dealt:deal
     bought:buy brought:bring caught:catch dug:dig fled:flee frozen:freeze froze:freeze blown:blow blew:blow
-    sent:send came:come stood:stand overran:overrun freed:free dice:die oases:oasis cannot:not cant:not dont:not
-    doesnt:not didnt:not isnt:not arent:not wont:not hasnt:not havent:not grey:gray plough:plow
+    sent:send came:come stood:stand overran:overrun freed:free dice:die oases:oasis cannot:not cant:not
+    dont:not doesnt:not didnt:not isnt:not arent:not wont:not hasnt:not havent:not grey:gray plough:plow
     manoeuvre:maneuver manoeuvres:maneuver aeroplane:airplane aeroplanes:airplane
     movement:move movements:move placement:place attacker:attack attackers:attack defender:defend
     defenders:defend""".split()  # noqa: SIM905

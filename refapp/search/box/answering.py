@@ -10,7 +10,7 @@ from refapp.packs.calculators import placed
 from refapp.packs.model import Pack
 from refapp.packs.urls import Urls
 from refapp.search.box.phrasebook import Phrasebook, Role
-from refapp.search.box.pieces import FILLERS, Kind, pieces
+from refapp.search.box.pieces import FILLERS, Kind, Piece, pieces
 from refapp.search.box.placing import Placing
 from refapp.search.box.slots import slots
 from refapp.search.reply import Need, Placed, QueryReading
@@ -25,6 +25,7 @@ class Answer(NamedTuple):
     reading: QueryReading
     needs: list[Need]
     unplaced: list[str]
+    has_figures: bool  # without any, the query is a look-up too
 
 
 def _asks(placing: Placing) -> bool:
@@ -37,16 +38,18 @@ def _asks(placing: Placing) -> bool:
         return False
     if placing.pair:
         return strays < values - 1 + placing.called
-    lacks = any(each.required and name not in placing.given for name, each in placing.book.inputs.items())
-    if placing.called and placing.has_figures:
-        return strays <= (values // 2 if lacks else values + 1)
+    lacks = sum(each.required and name not in placing.given for name, each in placing.book.inputs.items())
+    if placing.has_figures:
+        if placing.called:
+            return strays <= (values // 2 if lacks else values + 1)
+        return values > 1 and not lacks and strays < values - 1
+    # Words alone are most often a look-up, as "blitzkrieg bad weather" is.
+    if placing.unplaced or lacks > values:
+        return False
     if placing.slots[0].role is Role.CALL:
-        return not placing.unplaced and (values > 1 or (values == 1 and not placing.book.calculator.charts))
-    return (
-        values > 1
-        and not lacks
-        and (strays < values - 1 if placing.has_figures else not (placing.unplaced or placing.unclear))
-    )
+        return values > 1 or not placing.book.calculator.charts
+    choices = sum(bool(placing.book.inputs[name].choices) for name in placing.given)
+    return not lacks and not placing.unclear and (values > 2 or choices > 1)
 
 
 class Box:
@@ -74,9 +77,16 @@ class Box:
             or (unsound and len(cut) > 1)
             or not book.stems.isdisjoint(terms)
         ]
-        fitting = filter(_asks, (Placing(book, slots(cut, book, self._real)) for book in books))
+        fitting = [placing for book in books if (placing := self._placing(cut, book))]
         best = min(fitting, key=lambda placing: len(placing.unplaced), default=None)
         return _Sum(best, position, self._urls).answer() if best else None
+
+    def _placing(self, cut: Sequence[Piece], book: Phrasebook) -> Placing | None:
+        """The thesaurus may place a word of a calculation, but never turns a look-up into one."""
+        placing = Placing(book, slots(cut, book, book.meanings, self._real))
+        if not _asks(placing):
+            return None
+        return Placing(book, slots(cut, book, book.wider, self._real)) if placing.unplaced else placing
 
 
 class _Sum:
@@ -118,7 +128,7 @@ class _Sum:
             {"input": name, "label": self._label(name), "why": why} for name, why in errors.items()
         ]
         answer = placed(calculation, self.pack, self.urls) if calculation and not needs else None
-        return Answer(answer, self._reading(errors), needs, self.placing.unplaced)
+        return Answer(answer, self._reading(errors), needs, self.placing.unplaced, self.placing.has_figures)
 
     def _calculate(self, inputs: Mapping[str, object]) -> Calculation:
         """One number is a throw's total where a total will do. Several are dice, if they can be."""

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterable
 from enum import Enum, auto
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from refapp.packs.model import Pack
 from refapp.search.box.pieces import DENIALS, FILLERS
+from refapp.search.thesaurus import LONGEST_PHRASE, same_meanings
 from refapp.search.words import stem, words
 
 if TYPE_CHECKING:
@@ -57,7 +59,7 @@ class Phrasebook:
         self.meanings: dict[Phrase, Meaning] = {}
         self.spellings: set[str] = set()
         self._learn_all()
-        self.longest = max(map(len, self.meanings))
+        self.longest = max(LONGEST_PHRASE, *map(len, self.meanings))
         self.stems = frozenset(word for phrase in self.meanings for word in phrase)
 
     def _learn_all(self) -> None:
@@ -90,6 +92,25 @@ class Phrasebook:
             self.spellings.update(words(text))
             if phrase := phrase_of(text):
                 self.meanings[phrase] = meaning
+
+    @cached_property
+    def wider(self) -> dict[Phrase, Meaning]:
+        """With the thesaurus's words for each choice and each yes/no, where they fit no other."""
+        found: dict[Phrase, set[Meaning]] = {}
+        for group in same_meanings(self.pack.synonyms):
+            phrases = [phrase_of(text) for text in group]
+            known = {self.meanings[phrase] for phrase in phrases if phrase in self.meanings}
+            for phrase in filter(None, phrases):
+                found.setdefault(phrase, set()).update(known)
+        sole = {phrase: each.pop() for phrase, each in found.items() if len(each) == 1}
+        return {phrase: each for phrase, each in sole.items() if self._is_unworded(each)} | self.meanings
+
+    def _is_unworded(self, meaning: Meaning) -> bool:
+        """Where a pack lists the words for an input, those are all of them."""
+        declared = self.inputs.get(meaning.input)
+        if declared is None or declared.spec.aliases or declared.spec.words:
+            return False
+        return meaning.role is Role.CHOICE or declared.type == "yes/no"
 
     def hinted(self, term: str) -> list[str]:
         """The inputs that have this word in one of their names."""

@@ -41,26 +41,33 @@ _ONE = r"(?:\d{1,9} [13]/[234]\b|\d{1,9}(?:\.\d{1,9})?|\.\d{1,9})"
 _SUM = rf"{_ONE}(?:(?:\+| \+ | plus ){_ONE})*+"
 _SHIFTS = r"(?:(?:col(?:umn)?s?|shift(?:s|ed)?) )"
 _SIDE = r"(?:to the )?(?:right|left)\b"
-_PIECES = re.compile(
-    "|".join(
-        [
-            rf"(?P<DATE>\d{{4}}[-/]\d\d[-/]\d\d{_END}"
-            # "4 oct 23" is a roll and a date; "23 oct 4" and "4th oct 5" are a date and a roll.
-            rf"|(?:\d\d?{_TH} (?:of )?|(?:1[3-9]|[23]\d) ?(?={_MONTH}(?! ?(?:1[3-9]|[23]\d)\b))"
-            rf"|\d\d? ?(?={_MONTH}(?! ?\d\d?{_TH}?\b))){_MONTH}{_YEAR}"
-            rf"|{_MONTH} ?\d\d?{_TH}?{_END}{_YEAR})",
-            rf"(?P<STRENGTHS>(?P<a>{_SUM}) ?(?:vs?\.?|versus|against|attack(?:s|ing)(?= \S+(?: (?!def)|$)))"
-            rf" ?(?P<b>{_SUM})(?!\w|[.:/]\d))",
-            rf"(?P<ODDS>(?P<c>{_SUM})(?:[-/]| ?: ?| - |[ -]?to[ -]?| on )(?P<d>{_SUM}){_END})",
-            rf"(?P<SHIFT>(?:\d{{1,2}}[lr]|l\d{{1,2}}|{_SHIFTS}{{0,2}}\d{{1,2}} {_SHIFTS}{{0,2}}(?:{_SIDE}|[lr]\b)"
-            rf"|{_SHIFTS}{{1,2}}{_SIDE}(?: \d{{1,2}}\b)?|(?:right|left) (?:shift|\d{{1,2}}))(?!\w)(?: shifts?\b(?! [+-]?\d))?)",
-            rf"(?P<SIGNED>(?:[+-] ?|plus |minus )\d{{1,9}}{_END})",
-            rf"(?P<NUMBER>{_SUM}(?!\w|[.:/-]\d))",
-            r"(?P<PAUSE>[,;])",
-            r"(?P<WORD>[^\W\d_]{2,}(?=\d+\b)|w/o\b|\d[\w.:/+-]*\w|[^\W_][\w'’\u0300-\u036f]*|[*<>%!](?= ?\w)|/(?=\d))",
-        ]
-    )
-)
+_POINTS = r"(?: (?:points?|pts|factors?|strength|sps?))?"
+_AGAINST = r"vs?\.?|versus|against"
+_PATTERNS = {  # the first that fits is taken
+    Kind.DATE: (
+        rf"\d{{4}}[-/]\d\d[-/]\d\d{_END}|{_MONTH} ?\d\d?{_TH}?{_END}{_YEAR}"
+        # "4 oct 23" is a roll and a date; "23 oct 4" and "4th oct 5" are a date and a roll.
+        rf"|(?:\d\d?{_TH} (?:of )?|(?:1[3-9]|[23]\d) ?(?={_MONTH}(?! ?(?:1[3-9]|[23]\d)\b))"
+        rf"|\d\d? ?(?={_MONTH}(?! ?\d\d?{_TH}?\b))){_MONTH}{_YEAR}"
+    ),
+    Kind.STRENGTHS: (
+        rf"(?P<a>{_SUM}){_POINTS} ?(?:{_AGAINST}|attack(?:s|ing)(?= \S+(?: (?!def)|$))"
+        rf"|(?P<defending>defend(?:s|ing) (?:{_AGAINST})|attacked by)) ?(?P<b>{_SUM})(?!\w|[.:/]\d){_POINTS}\b"
+    ),
+    Kind.ODDS: rf"(?P<c>{_SUM})(?:[-/]| ?: ?| - |[ -]?to[ -]?| on )(?P<d>{_SUM}){_END}",
+    Kind.SHIFT: (
+        rf"(?:\d\d?[lr]|l\d\d?|{_SHIFTS}{{0,2}}\d\d? {_SHIFTS}{{0,2}}(?:{_SIDE}|[lr]\b)"
+        rf"|{_SHIFTS}{{1,2}}{_SIDE}(?: \d\d?\b)?|(?:right|left) (?:shift|\d\d?))"
+        r"(?!\w)(?: shifts?\b(?! [+-]?\d))?"
+    ),
+    Kind.SIGNED: rf"(?:[+-] ?|plus |minus )\d{{1,9}}{_END}",
+    Kind.NUMBER: rf"{_SUM}(?!\w|[.:/-]\d)",
+    Kind.PAUSE: "[,;]",
+    Kind.WORD: (
+        r"[^\W\d_]{2,}(?=\d+\b)|w/o\b|\d[\w.:/+-]*\w|[^\W_][\w'’\u0300-\u036f]*|[*<>%!](?= ?\w)|/(?=\d)"
+    ),
+}
+_PIECES = re.compile("|".join(f"(?P<{kind.name}>{pattern})" for kind, pattern in _PATTERNS.items()))
 _NUMBER_WORDS = re.compile(rf"\b({'|'.join(NUMBERS)})\b(?:[ -]({'|'.join(list(NUMBERS)[1:10])})\b)?")
 _HYPHEN = re.compile(r"(?<=[^\W\d])[-_](?=[^\W\d])")
 
@@ -77,7 +84,8 @@ def _sum(text: str) -> str:
 def _values(kind: Kind, found: re.Match[str]) -> tuple[str, ...]:
     text = found[0]
     if kind in (Kind.STRENGTHS, Kind.ODDS):
-        return _sum(found["a"] or found["c"]), _sum(found["b"] or found["d"])
+        sides = _sum(found["a"] or found["c"]), _sum(found["b"] or found["d"])
+        return sides[::-1] if found["defending"] else sides
     if kind in (Kind.SHIFT, Kind.SIGNED):
         less = re.search(r"left|minus|-|\d ?l\b|\bl\d", text)
         return (("-" if less else "+") + (re.sub(r"\D", "", text) or "1"),)

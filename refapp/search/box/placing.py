@@ -1,5 +1,6 @@
 """A query read against one calculator. What could be read two ways becomes a question, never a guess."""
 
+import calendar
 import re
 from collections.abc import Iterator
 from itertools import pairwise
@@ -21,6 +22,8 @@ _QUALIFIERS = frozenset(
 _BROAD = frozenset(
     phrase_of("all other unit hex turn side strength number line attack defense defender name")
 )
+_SLASHED_DATE = re.compile(r"(\d\d?)/(\d\d?)(?:/(\d{4}))?")
+_HIGHEST_BARE_ROLL = 100  # "fleet 1940" is no roll
 _EDGE = Slot(Kind.PAUSE, "", (), placed=True)
 
 
@@ -39,6 +42,7 @@ class Placing:
         self._place_labelled()
         self._place_rolls(first_only=False)
         self._place_words()
+        self._place_in_order()
         self._place_bare()
         self._question_leftovers()
 
@@ -81,6 +85,8 @@ class Placing:
         for before, slot in pairwise([_EDGE, *self.slots]):
             if slot.kind is Kind.DATE and book.date:
                 self._give(book.date, slot.values[0], slot)
+            elif book.date and not book.calculator.sides and (date := _SLASHED_DATE.fullmatch(slot.text)):
+                self._give_date(book.date, date, slot)
             elif slot.kind is Kind.SHIFT and book.shift:
                 self._give(book.shift, slot.values[0], slot)
             elif slot.kind in (Kind.STRENGTHS, Kind.ODDS) and book.calculator.sides:
@@ -91,6 +97,15 @@ class Placing:
                     self._give(name, value, slot)
             elif slot.role in (Role.CALL, Role.GAME, Role.YES):
                 slot.placed = True
+
+    def _give_date(self, name: str, date: re.Match[str], slot: Slot) -> None:
+        """10/23 and 23/10 are one day, but 5/8 is either of two."""
+        month, day = sorted((int(date[1]), int(date[2])))
+        if 1 <= month <= 12 and (day > 12 or day == month):
+            self._give(name, f"{calendar.month_abbr[month]} {day} {date[3] or ''}", slot)
+        else:
+            slot.placed = True
+            self.unclear[name] = f'"{slot.text}" is unclear. Name the month, as in "oct 23".'
 
     def _roll(self, slot: Slot) -> bool:
         """Takes a roll, or dice written as 3+4."""
@@ -232,6 +247,17 @@ class Placing:
             return True
         return before.text.startswith("defend") and label[:1] == ("attack",) and slot.role is Role.CHOICE
 
+    def _place_in_order(self) -> None:
+        """Numbers straight after the calculator's name fill those that it needs, if they are just as many."""
+        needed = [name for name, each in self.book.inputs.items() if each.required and each.type in _NUMERIC]
+        bare = [at for at, slot in enumerate(self.slots) if slot.kind is Kind.NUMBER and not slot.placed]
+        in_a_row = bare and bare[-1] - bare[0] < len(bare)
+        if not in_a_row or len(bare) != len(needed) or not self.given.keys().isdisjoint(needed):
+            return
+        if self._at(bare[0] - 1).role is Role.CALL and not self._at(bare[-1] + 1).stray:
+            for name, at in zip(needed, bare, strict=True):
+                self._give(name, self.slots[at].values[0], self.slots[at])
+
     def _place_bare(self) -> None:
         """A signed number is the die modifier, and a plain one is a roll where nothing else can be meant."""
         said_roll = bool(self.rolls)
@@ -246,10 +272,11 @@ class Placing:
                 or before.stray
                 or before.role is Role.NO
                 or after.role is Role.ROLL
+                or (slot.text.isdecimal() and int(slot.text) > _HIGHEST_BARE_ROLL)
             ):
                 continue
             elif self.book.calculator.sides:
-                if self.pair and before.kind is Kind.WORD and after is _EDGE:
+                if self.pair and before.kind in (Kind.WORD, Kind.ODDS) and after is _EDGE:
                     self._roll(slot)
             elif before.role is Role.CALL or not after.stray:
                 self._roll(slot)

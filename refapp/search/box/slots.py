@@ -1,9 +1,9 @@
 """The pieces of a query, each with what one calculator takes it to mean."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 
-from refapp.search.box.phrasebook import Meaning, Phrasebook, Role
+from refapp.search.box.phrasebook import Meaning, Phrase, Phrasebook, Role
 from refapp.search.box.pieces import Kind, Piece
 from refapp.search.spelling import nearest
 from refapp.search.words import fold, stem
@@ -37,19 +37,20 @@ def _term(piece: Piece, book: Phrasebook, real: Container[str], last: bool) -> s
     return meant.pop() if len(meant) == 1 else piece.values[0]
 
 
-def slots(cut: Sequence[Piece], book: Phrasebook, real: Container[str]) -> list[Slot]:
+def slots(
+    cut: Sequence[Piece], book: Phrasebook, meanings: Mapping[Phrase, Meaning], real: Container[str]
+) -> list[Slot]:
     """The longest phrase wins, so "armor no supply" is one input and not a denial."""
     terms = tuple(_term(piece, book, real, piece is cut[-1]) for piece in cut)
     found: list[Slot] = []
     at = 0
     while at < len(cut):
         ends = range(min(at + book.longest, len(cut)), at, -1)
-        end = next((end for end in ends if terms[at:end] in book.meanings), None)
+        end = next((end for end in ends if terms[at:end] in meanings), None)
         if end is None:
             found.append(Slot(*cut[at], placed=cut[at].kind is Kind.PAUSE))
         else:
-            meaning: Meaning = book.meanings[terms[at:end]]
             text = " ".join(piece.text for piece in cut[at:end])
-            found.append(Slot(Kind.WORD, text, terms[at:end], *meaning))
+            found.append(Slot(Kind.WORD, text, terms[at:end], *meanings[terms[at:end]]))
         at = end or at + 1
     return found
