@@ -1,4 +1,4 @@
-from refapp.cli import main
+from refapp.cli import start
 
 if __name__ == "__main__":
-    main(prog_name="refapp")
+    start()

@@ -1,5 +1,7 @@
 """The `refapp` command. A subcommand's module is imported only when it is called, for a quick start."""
 
+import gc
+import os
 from importlib import import_module
 from typing import Any
 
@@ -58,3 +60,10 @@ class _Commands(click.Group):
 @click.version_option(package_name="refapp")
 def main() -> None:
     """The reference that board wargamers keep beside the map."""
+
+
+def start() -> None:
+    """`main` as a process of its own, which may be tuned for a quick start."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start a thread a core, and none is used
+    gc.set_threshold(50_000)  # imports and packs are many objects and no garbage
+    main(prog_name="refapp")

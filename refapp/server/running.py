@@ -14,7 +14,7 @@ from wsgiref.types import WSGIApplication
 from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
 from granian.net import SocketHolder  # type: ignore[attr-defined]
-from granian.server.mp import MPServer
+from granian.server.mp import MPServer, WorkerProcess
 
 BACKLOG = 1024
 STOP_SECONDS = 2  # how long a worker may take to finish its requests before it is killed
@@ -70,12 +70,15 @@ def run(load: Callable[[], WSGIApplication], listener: socket.socket, workers: i
         log_level=LogLevels.error,
     )
     server.listener = listener
+    if sys.platform == "linux":  # a spawned worker would start Python and import all of this again
+        WorkerProcess._spawn_method = "fork"
     server.serve(target_loader=partial(_start_worker, load), wrap_loader=False)
 
 
 def _start_worker(load: Callable[[], WSGIApplication]) -> WSGIApplication:
     # Ctrl-C reaches every process of the terminal. The parent alone answers it, by stopping the workers.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # a fork has the parent's handler
     if parent := multiprocessing.parent_process():
         threading.Thread(target=_leave_with, args=(parent,), daemon=True).start()
     return load()
