@@ -109,6 +109,14 @@ class Calculator:
             "url": "",
         }
 
+    def foresee(
+        self, inputs: Mapping[str, object], throws: Sequence[tuple[Sequence[int], Sequence[int]]]
+    ) -> list[str | None]:
+        """One unit's result for each pair of dice and totals, or None where more must be thrown."""
+        given = read_inputs(self.inputs, inputs)
+        played = (self._play(given, [Unit("", ())], Cup(*each, False), Log()) for each in throws)
+        return [results[0] if results else None for _, results in played]
+
     def _play(self, given: State, units: Sequence[Unit], cup: Cup, log: Log) -> tuple[list[State], list[str]]:
         states: list[State] = []
         results: list[str] = []
