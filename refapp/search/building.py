@@ -15,12 +15,26 @@ from refapp.packs.model import KINDS, Entry, Pack
 from refapp.search.index import Floats, Index, Ints, best_first, rarity
 from refapp.search.initials import initials
 from refapp.search.passages import Field, Passage, pack_passages
-from refapp.search.standing import TRAITS, traits
+from refapp.search.standing import Traits, traits
 from refapp.search.thesaurus import LONGEST_PHRASE, thesaurus
 from refapp.search.weights import WEIGHTS
-from refapp.search.words import DASHES, NUMBERS, ORDINALS, SILENT, name_key, number_key, spans, stem, words
+from refapp.search.words import (
+    CARDINALS,
+    DASHES,
+    NUMBERS,
+    ORDINALS,
+    SILENT,
+    name_key,
+    number_key,
+    spans,
+    stem,
+    words,
+)
 
 COMPOUND = "+"  # starts a Whoosh term that spans several words
+_FIGURE = re.compile(
+    rf"(?<![\d.])\d+(?!\.?\d)|½|\b(?:{'|'.join(CARDINALS)}|once|twice|half)\b", re.IGNORECASE
+)
 _ASIDE = re.compile(r"\([^()]*\)")
 
 
@@ -140,7 +154,7 @@ def _arrays(pack: Pack, passages: Sequence[list[Passage]], read: _Postings) -> d
         ),
         "entry_tokens": np.bincount(read.entry, minlength=count),
         "entry_kind": np.array([KINDS.index(each.kind) for each in pack.entries.values()], np.uint8),
-        "entry_traits": np.array(traits(pack), np.float32).reshape(-1, len(TRAITS)),
+        "entry_traits": np.array(traits(pack), np.float32).reshape(-1, len(Traits._fields)),
         "entry_length": length,
         "token_term": read.term,
         "token_passage": passage.astype(np.int32),
@@ -150,6 +164,7 @@ def _arrays(pack: Pack, passages: Sequence[list[Passage]], read: _Postings) -> d
         "passage_entry": owner,
         "passage_field": field,
         "passage_length": lengths,
+        "passage_figure": np.array([bool(_FIGURE.search(text)) for own in passages for _, text in own], bool),
     }
 
 

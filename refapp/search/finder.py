@@ -49,10 +49,10 @@ class _Scope:
     def search(self, q: str, kind: str | None, limit: int, position: Mapping[str, object]) -> SearchReply:
         reply, typed = _nothing(), words(q)
         query = read_query(q, self.index, WEIGHTS)
-        found, confidence = self.ranker.rank(query, KINDS.index(kind) if kind else None, limit)
+        found, answers = self.ranker.rank(query, KINDS.index(kind) if kind else None, limit)
         reply["hits"] = hits = [self._hit(each) for each in found]
         if hits:
-            reply["match"] = "good" if confidence >= WEIGHTS.good else "weak"
+            reply["match"] = "good" if answers else "weak"
         if answer := self.box.answer(q, typed, position):
             self._add_answer(reply, answer, kind, limit)
             return reply

@@ -56,6 +56,7 @@ class Index:
     passage_entry: Ints
     passage_field: Ints
     passage_length: Ints  # with its line break
+    passage_figure: Ints  # whether it states a quantity
 
     @cached_property
     def term_ids(self) -> dict[str, int]:

@@ -18,12 +18,14 @@ class Field(IntEnum):
     QUESTION = 2
     HEADING = 3  # a run-in heading within the text
     CITATION = 4  # what other entries call this one where they cite its number
-    PARENT = 5
-    NUMBER = 6
-    SUMMARY = 7  # this and what follows can be shown as a snippet
-    LEAD = 8  # the text's first sentence
-    TEXT = 9
-    FACT = 10
+    DEFINITION = 5  # what the glossary says where it cites this one
+    PARENT = 6
+    NUMBER = 7
+    SUMMARY = 8  # this and what follows can be shown as a snippet
+    LEAD = 9  # the text's first sentence
+    TEXT = 10
+    ASIDE = 11  # an example, or a designer's note
+    FACT = 12
 
 
 Passage = tuple[Field, str]
@@ -36,7 +38,10 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.) (?=
 _BOLD_START = re.compile(r"\*{2,3}([^*]{3,60})\*\*")
 _RUN_IN = re.compile(r"([A-Z][A-Z'’/& -]{2,40}[A-Z])[.:?!]|((?:[A-Z][\w'’/-]{1,20} ?){1,4})[:.] ")
 _ASIDES = re.compile(r"(?:\w+ )?(?:notes?|examples?|exceptions?|important)\W*", re.IGNORECASE)
-_CITATION = re.compile(r"((?:[A-Za-z'’-]{1,30} ){1,3})[(\[](?:see )?(\d+(?:\.\d+)+[a-z]?)")
+_COMMENTARY = re.compile(r"\b(?:EXAMPLES?|(?i:examples?:|(?:design|historical|developer)\S* notes?))")
+_WORD = r"[^\W\d][\w'’/-]*"
+_CITING = re.compile(rf"\b((?:{_WORD} ){{0,2}}{_WORD})[ ⋯*]*+[(\[]?(?:[\d.,;&-]++[a-z]? ?(?:and )?)*+$")
+_SEE = re.compile(r"\b(?:see(?: also)?|per|rules?|cases?|sections?)\b", re.IGNORECASE)
 
 
 def _tidy(text: str) -> str:
@@ -81,8 +86,10 @@ def _body(markdown: str) -> Iterator[Passage]:
         plain = _plain(block.strip("|").replace(" | ", " · "))
         if heading := _heading(block, plain):
             yield Field.HEADING, heading
+        aside = False
         for sentence in _sentences(plain):
-            yield field, sentence
+            aside = aside or bool(_COMMENTARY.match(sentence))
+            yield Field.ASIDE if aside else field, sentence
             field = Field.TEXT
 
 
@@ -95,32 +102,38 @@ def _ancestors(entry: Entry, entries: Mapping[str, Entry]) -> Iterator[str]:
             yield entry.title
 
 
-def _citations(entries: Mapping[str, Entry]) -> dict[str, dict[str, None]]:
-    """For each rule number, the words that stand just before it where it is cited: "may Retreat (9.2)"."""
-    cited: dict[str, dict[str, None]] = defaultdict(dict)
+def _citations(entries: Mapping[str, Entry]) -> dict[str, list[Passage]]:
+    """For each rule number, what is said where it is cited: "may Retreat (9.2)"."""
+    cited: dict[str, list[Passage]] = defaultdict(list)
     for entry in entries.values():
-        for before, number in _CITATION.findall(_plain(entry.text)):
-            cited[number][before.strip().lower()] = None
+        for start, _, _, number in entry.mentions:
+            if number is None:
+                continue
+            before = _SEE.sub("", entry.text[max(start - 120, 0) : start])
+            if entry.kind == "glossary":
+                clause = re.sub(r"[\d.]+", "", before.rpartition(";")[2])
+                cited[number] += [(Field.CITATION, entry.title), (Field.DEFINITION, clause)]
+            elif called := _CITING.search(_tidy(before.rpartition("\n")[2])[-60:]):
+                cited[number].append((Field.CITATION, called[1]))
     return cited
 
 
 def pack_passages(entries: Mapping[str, Entry]) -> Iterator[list[Passage]]:
-    """The passages of each entry in turn, ordered by field. Each entry has one to show."""
+    """The passages of each entry in turn. Each entry has one to show."""
     cited = _citations(entries)
     for entry in entries.values():
         named = {
             Field.TITLE: [entry.title] if entry.titled else [],
             Field.ALIAS: entry.aliases,
             Field.QUESTION: entry.questions,
-            Field.CITATION: [before for number in entry.numbers for before in cited.get(number, ())],
             Field.PARENT: list(_ancestors(entry, entries)),
             Field.NUMBER: entry.numbers,
         }
         passages = [
             (field, _tidy(text)[:LONGEST_PASSAGE]) for field, texts in named.items() for text in texts
         ]
+        passages += [each for number in entry.numbers for each in cited.get(number, ())]
         passages += [(Field.SUMMARY, sentence) for sentence in _sentences(_plain(entry.summary))]
         passages += _body(entry.text)
         passages += [(Field.FACT, part) for fact in entry.facts for part in _sentences(_tidy(fact))]
-        passages.sort(key=lambda passage: passage[0])
         yield passages if passages and passages[-1][0] >= Field.SUMMARY else [*passages, (Field.TEXT, "")]

@@ -14,6 +14,10 @@ MOST_NAMED = 20  # entries called by one name or number
 
 ASKING = frozenset(words("what when where which who whose why how can could should may must might"))
 LIGHT = frozenset(map(stem, words(" ".join(data_lines("light.txt")))))
+_OPENERS = ASKING.union(words("do does is are if i my"))
+_WANTS_FIGURE = re.compile(r"\bhow (?:many|much|far|long|often)\b|\b(?:max|min|limit|cost|cap\b|worth|size)")
+_PARTICLES = frozenset(words("away back off out up down home"))
+_AFFIXED = re.compile(r"(?:un|non|re|over|mis|pre)?(.{4,}?)(?:less|ation|able|ment|ness|ers?|al|ly|y)?")
 _ORDINAL = re.compile(r"(\d+)(?:st|nd|rd|th)")
 _RULE_WORDS = frozenset({"rule", "rules", "section", "sec", "case", "paragraph", "para", "chapter", "see"})
 _SIGNS = re.compile(
@@ -40,6 +44,8 @@ class Query:
     concepts: list[Concept] = field(default_factory=list)
     named: dict[int, float] = field(default_factory=dict)  # entries called by name or number, with a bonus
     missing_number: bool = False  # it names a rule that no entry holds
+    question: bool = False  # a sentence, not a few words
+    wants_figure: bool = False
 
 
 class _Reader:
@@ -51,6 +57,8 @@ class _Reader:
         typed = words(_SIGNS.sub(lambda sign: " rule " if sign[1] else " card ", text))
         unfinished = text[-1:].isalnum() and len(typed) <= MOST_WORDS
         whole = name_key(typed)
+        self.query.question = len(typed) > 5 or (len(typed) > 2 and typed[0] in _OPENERS)
+        self.query.wants_figure = bool(_WANTS_FIGURE.search(" ".join(typed)))
         typed = self._numbered(typed[:MOST_WORDS])
         silent = SILENT if not SILENT.issuperset(typed) else ()
         concepts: list[Concept] = []
@@ -76,7 +84,7 @@ class _Reader:
     def _call(self, key: str, quality: float) -> bool:
         """Notes the entries of that name, and says whether it is a title."""
         self._name("=" + key, self.weights.alias * quality)
-        return self._name(key, self.weights.title * quality)
+        return self._name(key, quality)
 
     def _call_begun(self, begun: list[str], last: Concept) -> None:
         """The query may be the start of a title, which then tells what its last word is going to be."""
@@ -108,16 +116,19 @@ class _Reader:
     def _hold(self, number: str, card: bool) -> bool:
         bonus = self.weights.number
         return self._name(number_key(number, card), bonus) or self._name(
-            number_key(number, not card), bonus / 20
+            number_key(number, not card), bonus / 30
         )
 
     def _mean(self, concept: Concept, term: str, quality: float) -> None:
         """Lets a term and its synonyms stand for a word."""
-        ids = self.index.term_ids
+        ids, weights = self.index.term_ids, self.weights
+        apart = 1.0
         if term in ids:
             concept.offer(ids[term], quality)
+            # A game that has rules for both ships and boats does not mean the one by the other.
+            apart -= weights.distinct * self.index.term_prominence[ids[term]] * ("_" not in term)
         for other, weight in self.index.links.get(term, {}).items():
-            concept.offer(ids[other], quality * weight**self.weights.synonym)
+            concept.offer(ids[other], quality * weight**weights.synonym * (1 if "_" in other else apart))
 
     def _concepts(self, word: str, unfinished: bool) -> list[Concept]:
         """What a word may stand for. It may turn out to be two."""
@@ -129,6 +140,8 @@ class _Reader:
             self._complete(concept, unfinished)
         else:
             self._figure(concept, term, unfinished)
+        if not concept.terms:
+            self._root(concept)
         if concept.sound or (concept.terms and term not in index.term_ids):
             return [concept]
         if concept.terms or term in index.other_stems:  # its stem is sound, but that may be chance
@@ -145,12 +158,28 @@ class _Reader:
         concept.word = repairs[0] if repairs else word
         return [concept]
 
+    def _root(self, concept: Concept) -> None:
+        """A word that no entry uses may be made from one that they do: "unspent", "starvation"."""
+        parts = _AFFIXED.fullmatch(concept.word)
+        root = parts[1] if parts else concept.word
+        known = self.index.real_words
+        if (
+            root != concept.word
+            and (root in known or root + "e" in known)
+            and not spelling.near(self.index, concept.word)
+        ):
+            self._mean(concept, stem(root), self.weights.root)
+
     def _complete(self, concept: Concept, unfinished: bool) -> None:
         """The last word may be unfinished, and any word may be cut short, as in "repl cost"."""
         index, word = self.index, concept.word
         if not unfinished and (concept.terms or len(word) < 3):
             return
-        whole = concept.sound and len(word) > 3 and (bool(concept.terms) or not unfinished)
+        whole = (
+            concept.sound
+            and len(word) > (1 if self.query.question else 3)
+            and (bool(concept.terms) or not unfinished)
+        )
         for term in spelling.completions(index, word):
             concept.offer(term, self.weights.longer if whole else self.weights.prefix)
         if unfinished and not concept.terms and not concept.sound and len(word) > 3:
@@ -183,10 +212,20 @@ class _Reader:
                 ends = range(at + 2, min(at + LONGEST_PHRASE, len(concepts)) + 1)
                 found += [("_".join(stems[at:end]), end) for end in ends]
             for term, end in found:
-                if term in index.term_ids or index.links.get(term):
-                    for concept in [each for each in concepts[at:end] if each.importance] or [concepts[at]]:
-                        concept.importance = max(concept.importance, 0.6)
-                        self._mean(concept, term, 1.0)
+                self._span(term, concepts[at:end])
+            if stems[at] in index.phrase_openers:  # "throw something away"
+                for end in range(at + 2, min(at + 4, len(concepts))):
+                    if stems[end] in _PARTICLES:
+                        self._span(f"{stems[at]}_{stems[end]}", [concepts[at], concepts[end]])
+
+    def _span(self, term: str, spanned: list[Concept]) -> None:
+        index, weights = self.index, self.weights
+        if term in index.term_ids or index.links.get(term):
+            for concept in [each for each in spanned if each.importance] or spanned[:1]:
+                concept.importance = max(concept.importance, weights.phrased)
+                if term not in index.term_ids:
+                    concept.terms = {each: weights.idiom * quality for each, quality in concept.terms.items()}
+                self._mean(concept, term, 1.0)
 
     def _joined(self, joined: str, first: Concept, second: Concept) -> str:
         """The term for two words taken as one: "counter attack", "halt befel"."""

@@ -1,5 +1,7 @@
 """Which entries answer a query best. Postings pick a few candidates, whose words are then read closely."""
 
+from math import log
+from operator import mul
 from typing import NamedTuple
 
 import numpy as np
@@ -7,12 +9,15 @@ import numpy as np
 from refapp.search.index import Floats, Index, Ints
 from refapp.search.passages import Field
 from refapp.search.query import Concept, Query
-from refapp.search.weights import Weights
+from refapp.search.standing import Traits
+from refapp.search.weights import Evidence, Signs, Weights
 
-CANDIDATES = 24
+CANDIDATES = (24, 40)  # for a few words, and for a question
 DEEPEST_POSTING = 1500  # of a common word, only the entries that it matters most to are candidates
 UNKNOWN_WORD = 1.0  # the worth of a word that no entry uses
 
+_FITTED = (Field.TITLE, Field.TITLE, Field.ALIAS, Field.QUESTION, Field.CITATION)
+_SIDELINED = [Traits._fields.index(name) for name in ("glossary", "appendix", "apparatus")]
 _most, _sum = np.maximum.reduceat, np.add.reduceat
 
 
@@ -44,36 +49,45 @@ class Ranker:
     def __init__(self, index: Index, weights: Weights) -> None:
         self.index, self.weights = index, weights
         field = index.passage_field
-        # What a passage's field says of it, a row each, so that one look-up fetches all.
+        shown = field >= Field.SUMMARY
+        rule = shown & (field != Field.ASIDE)
+        size = np.bincount(index.token_passage, minlength=len(field))
+        # What each passage is, a row each, so that one look-up fetches all.
         self.of_passage = np.stack(
             [
+                *(field == each for each in _FITTED),
+                field == Field.PARENT,
+                rule / (1 + size / weights.short),
+                rule & index.passage_figure,
                 weights.frequency(field, index.entry_length[index.passage_entry]),
-                np.take(weights.covers, field),
-                np.take(weights.fills, field),
-                field >= Field.SUMMARY,
-                (field == Field.TITLE) | (field == Field.PARENT),
+                rule,
+                np.take(weights.shows, field),
             ],
             axis=1,
             dtype=np.float32,
         )
-        self.standing: Floats = np.exp(index.entry_traits @ weights.standing)
+        self.evidence = np.array(weights.evidence)
+        self.standing: Floats = np.array(weights.standing) @ index.entry_traits.T
+        self.promise: Floats = np.exp(self.standing[0] * 0.12)
+        self.ordinary: list[bool] = (~index.entry_traits[:, _SIDELINED].any(1)).tolist()
+        self.with_questions = frozenset(index.passage_entry[field == Field.QUESTION].tolist())
         self.emphasis: list[float] = (np.array(index.term_prominence) ** weights.topical).tolist()
 
-    def rank(self, query: Query, kind: int | None, limit: int) -> tuple[list[Found], float]:
-        """The best entries, and how sure it is, from 0 to 1, that the first answers the query."""
+    def rank(self, query: Query, kind: int | None, limit: int) -> tuple[list[Found], bool]:
+        """The best entries, and whether the first is likely to answer the query."""
         found: list[Found] = []
-        confidence = 0.0
+        answers = False
         if any(concept.terms for concept in query.concepts):
             terms = self._terms(query.concepts)
-            candidates = self._candidates(query, terms, kind, max(CANDIDATES, 2 * limit))
+            candidates = self._candidates(query, terms, kind, max(CANDIDATES[query.question], 2 * limit))
             if len(candidates):
-                reading = _Reading(self, terms, candidates)
-                order = reading.order(query.named)[:limit]
-                found, confidence = reading.found(order), reading.confidence(order[0]) * terms.known
+                reading = _Reading(self, query, terms, candidates)
+                order = reading.order()
+                found, answers = reading.found(order[:limit]), reading.answers(order[0], terms.known)
         if query.named:
             found = self._with_named(query, kind, found)[:limit]
-            confidence = 1.0 if found and found[0].entry in query.named else confidence
-        return found, 0.0 if query.missing_number else confidence
+            answers |= bool(found) and found[0].entry in query.named
+        return found, answers and not query.missing_number
 
     def _with_named(self, query: Query, kind: int | None, found: list[Found]) -> list[Found]:
         """An entry can be called by a name or a number and yet share no word with the query."""
@@ -83,7 +97,7 @@ class Ranker:
             Found(entry, index.entry_opening[entry], [])
             for entry, bonus in query.named.items()
             if bonus > first and entry not in listed and kind in (None, index.entry_kind[entry])
-            if self.standing[entry] > 0.9 or not found
+            if self.ordinary[entry] or not found
         ]
         return missed + found
 
@@ -102,7 +116,7 @@ class Ranker:
         return rare, concept.importance * (rare + weights.common) * emphasis
 
     def _terms(self, concepts: list[Concept]) -> _Terms:
-        rarity = self.index.term_rarity
+        rarity, vaguer = self.index.term_rarity, self.weights.vaguer
         known = [concept for concept in concepts if concept.terms]
         worths = [self._worth(concept) for concept in known]
         total, width = sum(worth for _, worth in worths), len(known)
@@ -111,7 +125,7 @@ class Ranker:
             for term, quality in concept.terms.items():
                 row = rows.get(term) or rows.setdefault(term, [0.0] * (width + 2))
                 # A synonym that is commoner than the word itself says less.
-                share = (rarity[term] + 0.3) / (rare + 0.3)
+                share = (rarity[term] + vaguer) / (rare + vaguer)
                 row[column] = worth / total * quality * (share if share < 1 else 1)
                 if quality > row[-1]:
                     row[-2:] = column, quality
@@ -133,18 +147,16 @@ class Ranker:
             scores[index.entry_kind != kind] = 0
         chosen = (scores > 0).nonzero()[0]
         if len(chosen) > count:
-            chosen = chosen[(scores[chosen] * self.standing[chosen]).argpartition(-count)[-count:]]
+            chosen = chosen[(scores[chosen] * self.promise[chosen]).argpartition(-count)[-count:]]
         return chosen
 
 
 class _Reading:
     """Every match in the candidates, gathered by passage and then by entry."""
 
-    def __init__(self, ranker: Ranker, terms: _Terms, candidates: Ints) -> None:
-        self.index, self.entries = ranker.index, candidates
-        self.standing = ranker.standing[candidates]
-        rows = self._match(terms)
-        self._score(ranker, terms, rows)
+    def __init__(self, ranker: Ranker, query: Query, terms: _Terms, candidates: Ints) -> None:
+        self.ranker, self.index, self.query, self.entries = ranker, ranker.index, query, candidates
+        self._weigh(terms, self._match(terms))
 
     def _match(self, terms: _Terms) -> Ints:
         index = self.index
@@ -159,51 +171,75 @@ class _Reading:
         found: Ints = rows[matched].astype(np.intp) - 1
         return found
 
-    def _score(self, ranker: Ranker, terms: _Terms, rows: Ints) -> None:
-        index, weights = self.index, ranker.weights
+    def _weigh(self, terms: _Terms, rows: Ints) -> None:
+        index, weights = self.index, self.ranker.weights
         passage = index.token_passage.take(self.tokens)
         self.by_passage = by_passage = _firsts(passage)
         self.passages = passage[by_passage]
         self.by_entry = by_entry = _firsts(index.passage_entry.take(self.passages))
-        counts, for_covering, for_filling, shown, heads = ranker.of_passage.take(self.passages, 0).T
+        kinds = self.ranker.of_passage.take(self.passages, 0).T
+        counts, rule, shows = kinds[-3:]
 
-        held = _most(terms.worth.take(rows, 0), by_passage)  # passages by words
-        self.covers = covers = held.sum(1)
-        fills = _sum(index.token_share.take(self.tokens) * terms.quality[rows], by_passage)
-        fit = np.minimum(fills, 1) * covers
-        merit = for_covering * covers + for_filling * fit * (1 + fit) / 2
-        context = covers
+        worth = terms.worth.take(rows, 0)  # matches by words
+        held = _most(worth, by_passage)  # passages by words
+        covers = held.sum(1)
+        fit = (
+            np.minimum(_sum(index.token_share.take(self.tokens) * terms.quality[rows], by_passage), 1)
+            * covers
+        )
+        said = np.zeros((10, len(covers)))
+        said[:5] = fit
+        said[1] *= fit
+        said[5 : 7 + self.query.wants_figure] = covers
+        said[:8] *= kinds[:8]
         if held.shape[1] > 1:
-            merit += weights.adjacent * covers * self._together(terms.column[rows], held.shape[1])
-            titles = _most(held * heads[:, None], by_entry).repeat(np.diff(by_entry, append=len(held)), 0)
-            context = np.maximum(held, titles).sum(1)
-        self.as_snippet = (merit + weights.context * context) * shown
+            said[8:] = np.minimum(self._pairs(terms.column[rows], worth.max(1)), covers)
+        self.as_snippet = (covers + said[6:].sum(0) * 0.3) * shows
 
         best = _most(held, by_entry)  # entries by words
         frequency = _sum(held * counts[:, None], by_entry) / (best + 1e-9)
-        self.coverage = best.sum(1)
-        self.scores: Floats = (
-            (best * weights.impact(frequency)).sum(1)
-            + weights.coverage * self.coverage
-            + _most(self.as_snippet, by_entry)
-            + _most(merit * (1 - shown), by_entry)
-        )
+        self.evidence = evidence = np.empty((len(Evidence._fields), len(by_entry)))
+        evidence[:10] = _most(said, by_entry, 1)
+        evidence[10] = (best * weights.impact(frequency)).sum(1)
+        evidence[11] = best.sum(1)
+        evidence[12] = np.tanh(_sum(covers * covers * rule, by_entry) / 2)
 
-    def _together(self, column: Floats, width: int) -> Floats:
-        """For each passage, the share of the query's pairs of words that stand side by side in it."""
-        pairs = np.empty(len(column))
-        pairs[1:] = (self.tokens[1:] - self.tokens[:-1] == 1) & (column[1:] - column[:-1] == 1)
-        pairs[self.by_passage] = 0
-        return np.minimum(_sum(pairs, self.by_passage) / (width - 1), 1)
+    def _pairs(self, column: Floats, worth: Floats) -> Floats:
+        """For each passage, how much of the query follows in its order, and how much stands together."""
+        step = column[1:] - column[:-1]
+        pairs = np.empty((2, len(column)))
+        pairs[0, 1:] = step > 0
+        pairs[1, 1:] = (self.tokens[1:] - self.tokens[:-1] < 3) & (step != 0)
+        pairs[:, 1:] *= np.minimum(worth[1:], worth[:-1])
+        pairs[:, self.by_passage] = 0
+        return _sum(pairs, self.by_passage, 1)
 
-    def order(self, named: dict[int, float]) -> list[int]:
+    def order(self) -> list[int]:
+        ranker, named, question = self.ranker, self.query.named, int(self.query.question)
+        self.scores = ranker.evidence[question] @ self.evidence + ranker.standing[question].take(self.entries)
         if named:
-            self.scores += [named.get(entry, 0) for entry in self.entries.tolist()]
-        self.scores *= self.standing
+            bonus = [
+                named.get(entry, 0) * (1 if ranker.ordinary[entry] else 0.3)
+                for entry in self.entries.tolist()
+            ]
+            self.scores += np.multiply(bonus, ranker.weights.named)
         return list(np.lexsort((self.entries, -self.scores)).tolist())
 
-    def confidence(self, at: int) -> float:
-        return float(self.coverage[at])
+    def answers(self, at: int, known: float) -> bool:
+        """Whether this candidate is likelier to answer the query than only to be the nearest."""
+        ranker, query, entry = self.ranker, self.query, self.entries[at]
+        evidence = self.evidence[:, at]
+        signs = Signs(
+            always=1,
+            score=float(ranker.evidence[int(query.question)] @ evidence) * known,
+            in_order=Evidence(*evidence.tolist()).in_order * known,
+            one_word=len(query.concepts) == 1,
+            words=log(len(query.concepts)),
+            wants_figure=query.wants_figure,
+            ordinary=ranker.ordinary[entry],
+            has_questions=entry in ranker.with_questions,
+        )
+        return sum(map(mul, signs, ranker.weights.signs)) > 0
 
     def found(self, order: list[int]) -> list[Found]:
         """Each entry with the passage that says most of the query, or else its opening."""

@@ -2,10 +2,9 @@
 
 import re
 from math import log1p
+from typing import NamedTuple
 
 from refapp.packs.model import Entry, Pack
-
-TRAITS = ("glossary", "listing", "appendix", "apparatus", "cited", "eldest", "bare", "variant", "long")
 
 _APPARATUS = re.compile(
     r"^(?:index|credits|front matter|(?:table of )?contents|dedication|bibliography|acknowledge?ments)$"
@@ -16,26 +15,37 @@ _VARIANT = re.compile(r"\b(?:optional|variants?|scenarios?|tournament|solitaire)
 _NUMBERED_BOOK = 0.4  # the share of numbered entries from which the others are a book's appendices
 
 
-def traits(pack: Pack) -> list[list[float]]:
-    """For each entry, how far it has each of TRAITS."""
+class Traits(NamedTuple):
+    glossary: float
+    listing: float  # it has entries below it
+    appendix: float
+    apparatus: float  # an index, notes or examples
+    cited: float
+    titled: float
+    bare: float  # only a heading
+    variant: float
+    long: float
+
+
+def traits(pack: Pack) -> list[Traits]:
     rules = [entry for entry in pack.entries.values() if entry.kind == "rule"]
     # A pack that was written by hand has summaries, and its rules without a number are as good as any.
     numbered = sum(bool(entry.numbers) and not entry.summary for entry in rules) > _NUMBERED_BOOK * len(rules)
     return [_traits(pack, entry, numbered) for entry in pack.entries.values()]
 
 
-def _traits(pack: Pack, entry: Entry, numbered_book: bool) -> list[float]:
+def _traits(pack: Pack, entry: Entry, numbered_book: bool) -> Traits:
     line = [*pack.breadcrumbs(entry), entry]
     titles = [each.title for each in line if each.titled]
     rule = entry.kind == "rule"
-    return [
+    return Traits(
         entry.kind == "glossary",
         bool(pack.children(entry.id)),
         rule and numbered_book and not any(each.numbers for each in line[-2:]),
         rule and not entry.numbers and any(map(_APPARATUS.search, titles)),
         log1p(len(entry.cited_by)),
-        entry.parent is not None and pack.children(entry.parent)[0] is entry,
+        entry.titled,
         not entry.text,
         rule and any(map(_VARIANT.search, titles)),
         log1p(len(entry.text) / 500),
-    ]
+    )

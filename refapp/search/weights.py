@@ -1,49 +1,97 @@
-"""What each kind of evidence is worth. `benchmarks/relevance.py` shows what a change does."""
+"""What each kind of evidence is worth. `benchmarks/relevance.py` shows what a change does.
+
+An entry's score is a sum of log-odds, so 0.7 more makes it twice as likely to be the answer.
+"""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from refapp.search.index import Floats, Ints
 from refapp.search.passages import Field
+from refapp.search.standing import Traits
+
+
+class Evidence(NamedTuple):
+    """Each is a share of the query, from 0 to 1. "Fit" is high where a passage also says little else."""
+
+    # In the entry's best passage for it:
+    title_fit: float
+    title_close_fit: float
+    alias_fit: float
+    question_fit: float
+    citation_fit: float
+    parent: float
+    sentence: float  # the shorter the better
+    figure: float  # a sentence with a quantity, where the query asks for one
+    in_order: float
+    together: float
+    # In the whole entry:
+    frequency: float  # BM25F
+    coverage: float
+    repetition: float  # several sentences say much of the query
+
+
+class Signs(NamedTuple):
+    """What tells an answer from an entry that is only the nearest. A match is good if they sum above 0."""
+
+    always: float
+    score: float  # less by the share of the query that no entry holds
+    in_order: float
+    one_word: float
+    words: float  # the logarithm of their number
+    wants_figure: float
+    ordinary: float  # no glossary line, appendix or note
+    has_questions: float  # such an entry has more ways to match, so more is asked of it
 
 
 @dataclass(frozen=True)
 class Weights:
-    # By field: title, alias, question, heading, citation, parent, number, summary, lead, text, fact.
-    word: tuple[float, ...] = (4.08, 1.2, 1.2, 0.8, 1.0, 1.92, 3.0, 1.2, 1.5, 0.5, 0.5)
-    covers: tuple[float, ...] = (0.2, 0.07, 0.1, 0.1, 0.05, 0.05, 0.1, 0.3, 0.29, 0.08, 0.2)
-    fills: tuple[float, ...] = (0.6, 0.5, 0.9, 0.3, 0.1, 0.05, 0.3, 0.2, 0.2, 0.2, 0.05)
-    # By trait: glossary, listing, appendix, apparatus, cited, eldest, bare, variant, long.
-    standing: tuple[float, ...] = (-0.65, 0.03, -0.45, -0.3, 0.0, 0.0, 0.15, -0.25, 0.0)
+    # For a few words, and for a whole question.
+    evidence: tuple[Evidence, Evidence] = (
+        Evidence(3.5, 0.0, 1.2, 2.7, 1.8, 0.8, 3.4, 2.1, 1.9, 0.5, 15.9, 3.8, 1.9),
+        Evidence(2.9, -0.2, 1.5, 2.9, 1.4, 1.8, 3.8, 2.1, 2.4, 1.2, 16.0, 3.5, 1.9),
+    )
+    standing: tuple[Traits, Traits] = (
+        Traits(-5.5, -0.4, -3.8, -1.2, 0.3, -0.9, 2.4, -3.1, -0.8),
+        Traits(-5.2, -0.4, -3.6, -1.2, 0.0, -0.8, 2.3, -2.8, -2.1),
+    )
+    named: float = 4.69  # the query is exactly the title; the next three are shares of that
+    alias: float = 0.54
+    begun: float = 1.68  # ...or the start of a title
+    number: float = 6.0
 
-    saturation: float = 1.54  # BM25's k1
-    length: float = 0.4  # BM25's b
-    coverage: float = 0.3  # the entry holds the query's words, somewhere
-    context: float = 0.15  # one sentence does, with the help of its titles
-    adjacent: float = 0.2  # words stand together as in the query
-    title: float = 0.84  # the query is exactly the title
-    alias: float = 0.3
-    begun: float = 0.7  # ...or the start of a title
-    number: float = 3.0
+    # BM25F. By field: title, alias, question, heading, citation, definition, parent, number,
+    # summary, lead, text, aside, fact.
+    word: tuple[float, ...] = (4.1, 1.2, 1.8, 0.8, 0.6, 0.6, 1.9, 3.0, 1.2, 1.5, 0.5, 0.6, 0.5)
+    shows: tuple[float, ...] = (0,) * Field.SUMMARY + (1.3, 1.2, 1, 0.7, 0.9)  # as a snippet
+    saturation: float = 1.03  # k1
+    length: float = 0.4  # b
+    short: float = 12  # the words of a sentence that counts half
 
     # How fully a term stands for a word of the query.
     prefix: float = 0.9
     longer: float = 0.4  # a completion of what is a whole word already
     typo: float = 0.9
+    root: float = 0.7  # "spent" for "unspent"
     synonym: float = 0.54  # a power of the thesaurus's own weight
+    distinct: float = 0.3  # what a synonym loses where the game dwells on the word itself
+    idiom: float = 0.9  # "back" for the "back" of "come back"
 
     # How much a word of the query matters.
     light: float = 0.45
     asking: float = 0.15
-    common: float = 0.28  # what the commonest word is still worth
-    pooling: float = 0.6  # how far a word is as common as its synonyms
-    topical: float = 0.5  # how far it matters that some entry dwells on the word
+    phrased: float = 0.6  # at least, as part of a phrase
+    common: float = 0.42  # what the commonest word is still worth
+    pooling: float = 0.9  # how far a word is as common as its synonyms
+    topical: float = 0.75  # how far it matters that some entry dwells on the word
+    vaguer: float = 0.3  # the lower, the less a synonym says that is commoner than the word
 
-    good: float = 0.6  # the confidence from which a match is good
+    signs: Signs = Signs(-9.2, 0.38, 3.7, 4.3, 1.3, -1.5, 2.2, -2.5)
 
     def frequency(self, field: Ints, length: Floats) -> Floats:
-        """BM25F: what one word counts for, by its field and the length of its entry."""
+        """What one word counts for, by its field and the length of its entry."""
         counts: Floats = np.take(self.word, field) / (
             1 + self.length * (field >= Field.SUMMARY) * (length - 1)
         )

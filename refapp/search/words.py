@@ -59,7 +59,10 @@ _BRITISH = [
     ]
 ]
 # The stemmer would join these to unrelated words: general and generate, organ and organization.
-_KEPT = ("general", "organiz", "initiativ", "engineer", "marker", "provision", "position", "operation")
+_KEPT = re.compile(
+    r"(general|organiz|initiativ|engineer|marker|provision|position|operation|route(?!d)|goods)"
+    r"(?:e?[sd]?|ing|al|ations?|ational)"
+)
 
 _stemmers = threading.local()  # a Stemmer must not be shared between threads
 
@@ -83,8 +86,8 @@ def stem(word: str) -> str:
     word = _IRREGULAR.get(word, word)
     for pattern, american in _BRITISH:
         word = pattern.sub(american, word)
-    if word.startswith(_KEPT):
-        return next(kept for kept in _KEPT if word.startswith(kept))
+    if kept := _KEPT.fullmatch(word):
+        return kept[1]
     if len(word) == 3 and word.endswith("ps"):  # MPs, VPs: the stemmer leaves them
         return word[:2]
     if not hasattr(_stemmers, "english"):

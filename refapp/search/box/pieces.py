@@ -52,7 +52,8 @@ _PATTERNS = {  # the first that fits is taken
     ),
     Kind.STRENGTHS: (
         rf"(?P<a>{_SUM}){_POINTS} ?(?:{_AGAINST}|attack(?:s|ing)(?= \S+(?: (?!def)|$))"
-        rf"|(?P<defending>defend(?:s|ing) (?:{_AGAINST})|attacked by)) ?(?P<b>{_SUM})(?!\w|[.:/]\d){_POINTS}\b"
+        rf"|(?P<defending>defend(?:s|ing) (?:{_AGAINST})|attacked by))"
+        rf" ?(?P<b>{_SUM})(?!\w|[.:/]\d){_POINTS}\b"
     ),
     Kind.ODDS: rf"(?P<c>{_SUM})(?:[-/]| ?: ?| - |[ -]?to[ -]?| on )(?P<d>{_SUM}){_END}",
     Kind.SHIFT: (
