@@ -5,13 +5,28 @@ from functools import cache
 from hashlib import sha256
 from importlib.resources import files
 
-STYLES = ("base", "counters", "frame", "controls", "charts", "play")
-SCRIPTS = ("dom", "sift", "store", "live", "find", "peek", "shelf", "position", "log", "start")
+STYLES = ("base", "counters", "frame", "controls", "charts", "reading", "play")
+SCRIPTS = (
+    "dom",
+    "sift",
+    "store",
+    "live",
+    "find",
+    "peek",
+    "shelf",
+    "position",
+    "secrets",
+    "tracking",
+    "odds",
+    "log",
+    "start",
+)
 TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml", "png": "image/png"}
 
 _STATIC = files("refapp.web") / "static"
-# Our own files keep each comment on a line of its own.
-_COMMENT_OR_INDENT = re.compile(r"^(?://.*\n|/\*.*\*/\n|\s+)", re.MULTILINE)
+# Our own files keep comments on lines of their own, and have no text that spans lines.
+_COMMENT_OR_INDENT = re.compile(r"^\s*(?://.*\n|/\*.*\*/\n)?", re.MULTILINE)
+_CSS_SPACE = re.compile(r"(?<=[{};:,])\s+|\s+(?={)|;\s*(?=})")
 
 
 def source(folder: str, name: str) -> str:
@@ -20,7 +35,8 @@ def source(folder: str, name: str) -> str:
 
 def joined(kind: str, *names: str) -> str:
     """Some of the style sheets ("css") or scripts ("js") as one text."""
-    return "".join(_COMMENT_OR_INDENT.sub("", source(kind, f"{name}.{kind}")) for name in names)
+    text = "".join(_COMMENT_OR_INDENT.sub("", source(kind, f"{name}.{kind}")) for name in names)
+    return _CSS_SPACE.sub("", text) if kind == "css" else text
 
 
 @cache

@@ -1,29 +1,18 @@
 """The calculator pages: a worksheet, one column's chances, and odds for a game that has no pack."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
-from refapp.engine.calculation import Calculation, Stage, Update
+from refapp.engine.calculation import Calculation, Update
 from refapp.engine.errors import BadInput
 from refapp.engine.inputs import Input
 from refapp.engine.odds import ODDS_INPUTS, SCALES
 from refapp.engine.values import as_text, read_yes_no, show
 from refapp.packs.model import Pack
 from refapp.web import chances, charts, forms, position, roster, wording
+from refapp.web.pad import pad_of, settled
 from refapp.web.site import Query, Reply, Site, redirect
-from refapp.web.worksheet import THROWN, Worksheet, takes_total
-
-# A throw with more outcomes is typed, not tapped.
-MOST_KEYS = 24
-
-
-@dataclass(frozen=True)
-class Pad:
-    place: int
-    stage: Stage
-    keys: list[int]
-    chosen: int | None
+from refapp.web.worksheet import THROWN, Worksheet
 
 
 def calculator(site: Site, query: Query, game: str, id: str) -> Reply:
@@ -53,29 +42,52 @@ def worked(site: Site, pack: Pack, sheet: Worksheet, url: str, carried: Mapping[
     missing = [
         name for name in errors if name in inputs and name not in sheet.given and inputs[name].required
     ]
-    held = {name: text for name, text in sheet.given.items() if name in sheet.choices}
-    thrown = {name: as_text(getattr(sheet, name)) for name in THROWN}
+    pad = pad_of(sheet, answer) if answer else None
+    carried = {**carried, **_hidden(sheet, pad.place if pad else 0)}
+    updates = [_update(site, pack, sheet, each) for each in answer["updates"]] if answer else []
     return {
         "sheet": sheet,
         "calculator": calculator,
         "answer": answer,
+        "result": settled(answer, pad) if answer else None,
         "action": url,
-        "carried": {name: text for name, text in {**carried, **held, **thrown}.items() if text},
-        "fields": [
-            each for each in forms.fields(inputs, sheet.given, errors) if each.input.name not in sheet.choices
-        ],
-        "units": roster.units(calculator, sheet.given),
-        "offers": roster.offers(calculator, sheet.given),
-        "marks": roster.marks(calculator),
+        "carried": {name: text for name, text in carried.items() if text},
+        **_controls(sheet, errors),
         "missing": [inputs[name].label for name in missing],
         "faults": labelled(inputs, {name: why for name, why in errors.items() if name not in missing}),
         "misthrown": bool(errors) and errors.keys() <= set(THROWN),
         "tones": chances.tones(calculator, answer["chances"] if answer else ()),
         "tables": charts.tables(calculator, answer["readings"] if answer else ()),
-        "pad": _pad(sheet, answer) if answer else None,
+        "pad": pad,
         "record": record(answer) if answer and answer["stages"] and not answer["next"] else "",
-        "updates": [_update(site, pack, sheet, each) for each in answer["updates"]] if answer else [],
+        "updates": [each for each in updates if each],
     }
+
+
+def _hidden(sheet: Worksheet, stage: int) -> dict[str, str]:
+    """The choices and throws made so far, and what they were made for."""
+    chosen = {name: text for name, text in sheet.given.items() if name in sheet.choices}
+    if not (sheet.dice or sheet.totals):
+        return chosen
+    thrown = {name: as_text(getattr(sheet, name)) for name in THROWN}
+    return {**chosen, **thrown, "_for": sheet.situation, "_stage": str(stage)}
+
+
+def _controls(sheet: Worksheet, errors: Mapping[str, str]) -> dict[str, Any]:
+    """The two sides come first, then a batch's units, then the other inputs in the pack's order."""
+    calculator = sheet.calculator
+    fields = forms.fields(calculator.inputs, sheet.given, errors)
+    fields = {name: each for name, each in fields.items() if name not in sheet.choices}
+    sides = [fields.pop(name) for name in calculator.sides or ()]
+    batch = (
+        roster.of(calculator, sheet.given, fields.pop("count"), fields.pop(roster.NAMES))
+        if calculator.spec.batch
+        else None
+    )
+    # Named units are marked one by one.
+    named = batch and batch.units
+    others = [each for each in fields.values() if each.value or not (named and each.input.spec.per_unit)]
+    return {"sides": sides, "batch": batch, "lines": forms.lines(others)}
 
 
 def labelled(inputs: Mapping[str, Input], errors: Mapping[str, str]) -> list[str]:
@@ -83,19 +95,6 @@ def labelled(inputs: Mapping[str, Input], errors: Mapping[str, str]) -> list[str
         f"{inputs[name].label if name in inputs else name.capitalize()}: {why}"
         for name, why in errors.items()
     ]
-
-
-def _pad(sheet: Worksheet, answer: Calculation) -> Pad | None:
-    if not (pending := sheet.pending(answer)):
-        return None
-    place, stage = pending
-    if stage["kind"] == "choice":
-        keys = list(range(min(stage["most"] or 0, MOST_KEYS) + 1))
-        return Pad(place, stage, keys if len(keys) <= MOST_KEYS else [], None)
-    keys = stage["totals"] if takes_total(stage, answer) else stage["faces"]
-    return Pad(
-        place, stage, keys if len(keys) <= MOST_KEYS else [], None if answer["next"] else stage["total"]
-    )
 
 
 def record(answer: Calculation) -> str:
@@ -171,7 +170,7 @@ def odds(site: Site, query: Query) -> Reply:
             for name, why in bad.errors.items()
             if name in given or name not in ("attack", "defense")
         }
-    fields = {each.input.name: each for each in forms.fields(ODDS_INPUTS, given, errors)}
+    fields = forms.fields(ODDS_INPUTS, given, errors)
     scale = {name: text for name, text in given.items() if name not in ("attack", "defense", "shift")}
     return site.page(
         "odds.html",

@@ -1,17 +1,28 @@
 """A calculator's charts and modifiers, laid out as on the printed card."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from refapp.engine.calculation import Reading
-from refapp.engine.spec import StepSpec
 from refapp.packs.model import Entry, Pack
 from refapp.web import chances
 
 if TYPE_CHECKING:
     from refapp.engine.calculator import Calculator
     from refapp.engine.grid import Chart
+
+
+# Longer text is set smaller, and may wrap.
+LONG_CELL = 7
+
+
+class Cell(NamedTuple):
+    text: str
+    classes: str
+    sign: str  # of its footnote
+    is_hit: bool
 
 
 class Footnote(NamedTuple):
@@ -31,25 +42,38 @@ class Table:
     def chart(self) -> "Chart":
         return self.calculator.charts[self.index]
 
-    @property
-    def lit_columns(self) -> set[int | None]:
-        return {each["column"] for each in self.readings}
+    @cached_property
+    def lit_rows(self) -> set[int | None]:
+        return {each["row"] for each in self.readings}
 
-    @property
-    def base_columns(self) -> set[int | None]:
-        return {each["base"] for each in self.readings} - self.lit_columns
+    def states(self, scale: int) -> dict[int | None, str]:
+        """Which headings of one scale are the "base", and which were "used" or "shifted" to."""
+        readings = [each for each in self.readings if each["scale"] == scale and self.chart.has_columns]
+        used = {
+            each["column"]: "used" if each["base"] in (None, each["column"]) else "shifted"
+            for each in readings
+        }
+        return {each["base"]: "base" for each in readings} | used
 
-    @property
-    def hits(self) -> set[tuple[int | None, int | None]]:
-        return {(each["row"], each["column"]) for each in self.readings}
-
-    def lights_scale(self, scale: int) -> bool:
-        return any(each["scale"] == scale for each in self.readings)
+    def cells(self, row: int) -> list[Cell]:
+        chart, made = self.chart, []
+        lit = {each["column"] for each in self.readings} if chart.has_columns else ()
+        hits = {each["column"] for each in self.readings if each["row"] == row}
+        for column, text in enumerate(chart.cells[row]):
+            is_hit = column in hits if chart.has_columns else bool(hits)
+            classes = (
+                self.tones.get(text) if chart.has_columns or not column else "",
+                "long" if len(text) > LONG_CELL and chart.has_columns else "",
+                "hit" if is_hit else "lit" if column in lit else "",
+            )
+            note = self.footnotes.get((row, column))
+            made.append(Cell(text, " ".join(filter(None, classes)), note.sign if note else "", is_hit))
+        return made
 
     def heading(self, column: int) -> str:
         return " / ".join(headings[column] for _, headings in self.chart.scales)
 
-    @property
+    @cached_property
     def footnotes(self) -> dict[tuple[int, int], Footnote]:
         notes = {}
         for (row, column), note in sorted(self.chart.notes.items()):
@@ -80,12 +104,6 @@ def tables(calculator: "Calculator", readings: Sequence[Reading] = ()) -> list[T
         Table(calculator, index, tones, [each for each in readings if each["chart"] == index])
         for index in range(len(calculator.charts))
     ]
-
-
-def steps_of(step: StepSpec) -> Iterator[StepSpec]:
-    yield step
-    for inner in step.steps:
-        yield from steps_of(inner)
 
 
 class Card(NamedTuple):

@@ -1,15 +1,17 @@
 """Forms made from declared inputs. Their state is the text in the address; a button names a change to it."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from refapp.engine.errors import BadInput
 from refapp.engine.inputs import Input
 from refapp.engine.values import as_text, read_number, show, show_shift
 from refapp.web.site import Query
+from refapp.web.wording import caption
 
 Given = dict[str, str]
 
@@ -68,6 +70,8 @@ def changed(inputs: Mapping[str, Input], given: Given, action: Action) -> Given:
         now = {each.name: value_of(each, given.get(each.name, show(each.default))) for each in flips}
         given = given | {name: given.get(detail, ""), detail: given.get(name, "")}
         given |= {each: show(not value) for each, value in now.items()}
+        # Shifts and die modifiers belonged to the other side's attack.
+        given |= {each.name: "" for each in inputs.values() if each.name in ("shift", "modifier")}
     return {name: text for name, text in given.items() if text}
 
 
@@ -107,31 +111,49 @@ class Field:
         """A yes/no that is never left open."""
         return self.input.type == "yes/no" and self.input.default is not None
 
-    def columns(self, blank: str) -> str:
-        """The class that lays its chips out in even rows. Numbers and long lists just run on."""
-        labels = [self.label_of(choice) for choice in self.input.choices]
-        longest = max((len(word) for label in labels for word in label.split()), default=0)
-        count = len(labels) + bool(blank and not self.input.is_list)
-        if count < 4 or not 3 < longest < 12:
-            return ""
-        return " fours" if count % 4 == 0 and longest < 8 else " pairs" if count == 4 else " threes"
+    @property
+    def is_narrow(self) -> bool:
+        """A stepper that can share its line with another."""
+        return self.input.type in ("strength", "number", "count", "modifier")
+
+    @property
+    def total(self) -> str:
+        """What a strength that was typed as a sum comes to."""
+        is_sum = self.is_narrow and self.value is not None and "+" in self.text.strip()[1:]
+        return show(self.value) if is_sum else ""
 
     def label_of(self, choice: str) -> str:
-        return self.input.spec.labels.get(choice) or choice[:1].upper() + choice[1:].replace("_", " ")
+        return self.input.spec.labels.get(choice) or caption(choice)
 
 
 def fields(
     inputs: Mapping[str, Input], given: Given, errors: Mapping[str, str], defaults: bool = True
-) -> list[Field]:
+) -> dict[str, Field]:
     """Without `defaults`, what is not given stays unknown, as a tracker does."""
-    made = []
+    made = {}
     for name, declared in inputs.items():
         text = given.get(name, as_text(declared.default) if defaults else "")
         value = value_of(declared, text)
-        made.append(
-            Field(declared, _spelt(declared, text, value), value, errors.get(name, "") if text else "")
+        made[name] = Field(
+            declared, _spelt(declared, text, value), value, errors.get(name, "") if text else ""
         )
     return made
+
+
+def lines(fields: Iterable[Field], switches: bool = True) -> Iterator[tuple[str, list[Field]]]:
+    """Fields as they share lines: a run of "switches", a "pair" of steppers, or one "alone"."""
+
+    def style(field: Field) -> str:
+        return "switches" if switches and field.is_switch else "pair" if field.is_narrow else "alone"
+
+    for kind, group in groupby(fields, style):
+        run = list(group)
+        if kind == "switches":
+            yield kind, run
+            continue
+        alone = len(run) % 2 if kind == "pair" else len(run)
+        yield from (("alone", [each]) for each in run[:alone])
+        yield from (("pair", run[at : at + 2]) for at in range(alone, len(run), 2))
 
 
 def _spelt(declared: Input, text: str, value: Any) -> str:

@@ -1,17 +1,19 @@
-"""Long lists: filtered by the entries' own fields, and shown a page at a time."""
+"""Long lists: filtered by the entries' own fields, shown a page at a time, or folded into a tree."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from refapp.engine.errors import NotFound
-from refapp.packs.model import Entry
+from refapp.packs.model import Entry, Pack
 from refapp.packs.numbers import number_order
 from refapp.web.site import Query
 
 PAGE = 100
 MOST_FILTER_VALUES = 40
+# Deeper levels of the contents are left to each section's own page.
+MOST_TREE_ROWS = 600
 
 _FIELD = "f."
 Item = TypeVar("Item")
@@ -24,6 +26,12 @@ class Leaf(Generic[Item]):
     number: int
     count: int
     query: Mapping[str, str]
+
+    @property
+    def offered(self) -> list[int]:
+        """The pages to link to: both ends, the neighbours, and every fifth."""
+        pages = range(1, self.count + 1)
+        return [n for n in pages if n in (1, self.count) or abs(n - self.number) < 3 or n % 5 == 0]
 
 
 def leaf(items: Sequence[Item], query: Query) -> Leaf[Item]:
@@ -53,7 +61,7 @@ def passes(entry: Entry, wanted: Mapping[str, str]) -> bool:
 @dataclass(frozen=True)
 class Filter:
     key: str
-    label: str
+    name: str
     values: list[str]
     chosen: str
 
@@ -67,7 +75,7 @@ def filters(entries: Sequence[Entry], wanted: Mapping[str, str]) -> list[Filter]
     return [
         Filter(
             key,
-            key.removeprefix(_FIELD).replace("_", " "),
+            key.removeprefix(_FIELD),
             sorted(held, key=number_order),
             wanted.get(key, ""),
         )
@@ -78,3 +86,32 @@ def filters(entries: Sequence[Entry], wanted: Mapping[str, str]) -> list[Filter]
 
 def _groups(held: Counter[str], entries: int) -> bool:
     return any(1 < count < entries for count in held.values())
+
+
+class Branch(NamedTuple):
+    entry: Entry
+    branches: list["Branch"]
+
+
+def top_level(pack: Pack) -> list[Entry]:
+    """Loose cards and glossary lines have lists of their own."""
+    return [
+        each for each in pack.children() if each.kind not in ("card", "glossary") or pack.children(each.id)
+    ]
+
+
+def tree(pack: Pack, roots: Sequence[Entry]) -> list[Branch]:
+    """The titled entries below these, as many levels deep as fit."""
+
+    def sections(entry: Entry) -> list[Entry]:
+        return [each for each in pack.children(entry.id) if each.titled]
+
+    def grown(entries: Sequence[Entry], depth: int) -> list[Branch]:
+        return [Branch(each, grown(sections(each), depth - 1) if depth else []) for each in entries]
+
+    depth, level, rows = 0, roots, len(roots)
+    while (level := [child for each in level for child in sections(each)]) and rows + len(
+        level
+    ) <= MOST_TREE_ROWS:
+        depth, rows = depth + 1, rows + len(level)
+    return grown(roots, depth)

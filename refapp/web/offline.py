@@ -12,9 +12,11 @@ from refapp.engine.spec import ModifierSpec
 from refapp.library import Library
 from refapp.packs.model import Entry, Pack
 from refapp.packs.numbers import number_order
-from refapp.web import assets, charts
+from refapp.web import assets, chances, charts
 from refapp.web.charts import Table
 from refapp.web.site import Query, Reply, Site
+
+COLUMNS_IN_HALF_A_PAGE = 13
 
 
 class Reckoning(NamedTuple):
@@ -30,9 +32,6 @@ class OfflineSite(Site):
 
     pack: Pack
 
-    def entry_url(self, pack: Pack, id: str) -> str:
-        return f"#{id}"
-
     def column_url(self, pack: Pack, table: Table, column: int, modifier: int = 0) -> str:
         return ""
 
@@ -44,6 +43,11 @@ class OfflineSite(Site):
         words, own = " ".join(entry.aliases).lower().split(), f"{entry.title} {entry.text}".lower()
         return " ".join(word for word in dict.fromkeys(words) if word not in own)
 
+    def is_wide(self, cards: Iterable[charts.Card]) -> bool:
+        """Whether a chart needs the whole width of a printed page."""
+        rows = [row for card in cards for table in card.tables for row in table.chart.cells]
+        return any(len(row) > COLUMNS_IN_HALF_A_PAGE for row in rows)
+
     def reckonings(self, table: Table) -> Iterator[Reckoning]:
         calculator, columns = (
             table.calculator,
@@ -51,14 +55,14 @@ class OfflineSite(Site):
         )
         for modifier in calculator.modifier_range(table.index):
             each = [calculator.column_chances(table.index, column, modifier) for column in columns]
-            results = dict.fromkeys(result for chances in each for result in chances)
+            results = dict.fromkeys(result for column in each for result in column)
             if results:
                 yield Reckoning(
-                    modifier, {result: [chances.get(result) for chances in each] for result in results}
+                    modifier, {result: [column.get(result) for column in each] for result in results}
                 )
 
     def modifiers(self, card: charts.Card) -> list[tuple[str, str]]:
-        steps = charts.steps_of(card.calculator.spec)
+        steps = chances.steps_of(card.calculator.spec)
         return list(dict.fromkeys(line for step in steps for line in _modifier_lines(step.modifiers)))
 
 

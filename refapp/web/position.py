@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
+from itertools import groupby
 from typing import Any
 
 from refapp.engine.errors import BadInput
@@ -46,7 +47,7 @@ def _after(trackers: Mapping[str, Input], given: Given, action: Action) -> Given
     return given | {name: as_text(tracker.read((now or 0) + number))}
 
 
-def _panel(pack: Pack, given: Given, secrets: Query, turn: int | None) -> dict[str, Any]:
+def _panel(pack: Pack, given: Given, secrets: Query) -> dict[str, Any]:
     """All that parts/trackers.html shows, and the trackers that could be read."""
     trackers, hidden = open_trackers(pack), secret_trackers(pack)
     revealed, errors = forms.given_in(secrets, hidden), {}
@@ -55,13 +56,16 @@ def _panel(pack: Pack, given: Given, secrets: Query, turn: int | None) -> dict[s
     except BadInput as bad:
         errors = bad.errors
     sound = {name: text for name, text in given.items() if name not in errors}
+    fields = list(forms.fields(trackers, given, errors, defaults=False).values())
     return {
         "status": 400 if errors else 200,
         "given": sound,
         "known": sound | {name: text for name, text in revealed.items() if name not in errors},
-        "position": {"turn": turn and str(turn), "trackers": sound},
-        "fields": forms.fields(trackers, given, errors, defaults=False),
-        "secrets": forms.fields(hidden, revealed, errors, defaults=False),
+        "fields": fields,
+        # The calendar moves with every turn, so it stays in sight.
+        "dates": [each for each in fields if each.input.type == "date"],
+        "lines": list(forms.lines((each for each in fields if each.input.type != "date"), switches=False)),
+        "secrets": list(forms.fields(hidden, revealed, errors, defaults=False).values()),
     }
 
 
@@ -82,7 +86,7 @@ def position(site: Site, query: Query, game: str, secrets: Query) -> Reply:
     if moved := _moved_on(site, pack, query, "position"):
         return moved
     return site.page(
-        "position.html", pack, **_panel(pack, forms.given_in(query, open_trackers(pack)), secrets, None)
+        "position.html", pack, **_panel(pack, forms.given_in(query, open_trackers(pack)), secrets)
     )
 
 
@@ -90,7 +94,7 @@ def turn(site: Site, query: Query, game: str, n: int, secrets: Query) -> Reply:
     pack = site.library.game(game)
     if moved := _moved_on(site, pack, query, "turns", n):
         return moved
-    panel = _panel(pack, forms.given_in(query, open_trackers(pack)), secrets, n)
+    panel = _panel(pack, forms.given_in(query, open_trackers(pack)), secrets)
     found = site.library.turn(game, n, panel["known"])
     count = pack.turns.count if pack.turns else None
     first = 1 if count else max(1, n - TRACK // 2)
@@ -103,11 +107,18 @@ def turn(site: Site, query: Query, game: str, n: int, secrets: Query) -> Reply:
         turn=found,
         track=range(first, count + 1 if count else min(first + TRACK, MAX_TURNS + 1)),
         phase=phase,
+        groups=[(name, list(steps)) for name, steps in groupby(enumerate(found["steps"], 1), _group)],
+        specials=[each for each in found["applying"] if each["entry"] in found["special"]],
         tools=[
             each for step in found["steps"][phase - 1 : phase] for each in _tools(site, pack, step, known)
         ],
         **panel,
     )
+
+
+def _group(numbered: tuple[int, Step]) -> str:
+    _, step = numbered
+    return step["group"] or step["side"] or "Sequence of play"
 
 
 def _tools(site: Site, pack: Pack, step: Step, known: Given) -> Iterator[tuple[str, str]]:

@@ -1,9 +1,16 @@
 """The pages for reading: games, entries, rule numbers and search."""
 
+from typing import Any, NamedTuple
+
+from markupsafe import Markup
+
 from refapp.packs.model import Entry, Pack
 from refapp.packs.numbers import number_order
-from refapp.web import charts, listing
-from refapp.web.site import SMALL_GAME, Query, Reply, Site
+from refapp.search.reply import Hit, SearchReply
+from refapp.web import chances, charts, listing, wording
+from refapp.web.pad import pad_of, settled
+from refapp.web.site import Query, Reply, Site
+from refapp.web.worksheet import Worksheet
 
 HITS = 20
 HITS_AS_YOU_TYPE = 6
@@ -17,7 +24,9 @@ def home(site: Site, query: Query) -> Reply:
 
 def game(site: Site, query: Query, game: str) -> Reply:
     pack = site.library.game(game)
-    return site.page("game.html", pack, procedures=_procedures(pack), whole=len(pack.entries) <= SMALL_GAME)
+    top = listing.top_level(pack)
+    tree = listing.tree(pack, top[: listing.PAGE])
+    return site.page("game.html", pack, procedures=_procedures(pack), tree=tree, more=len(top) > len(tree))
 
 
 def calculators(site: Site, query: Query, game: str) -> Reply:
@@ -34,7 +43,7 @@ def entries(site: Site, query: Query, game: str) -> Reply:
     if under is None:
         pool = site.library.entries(game, kind)
     else:
-        pool = pack.children(site.library.entry(game, under).id if under else None)
+        pool = pack.children(site.library.entry(game, under).id) if under else listing.top_level(pack)
     chosen = listing.chosen(query)
     return site.page(
         "entries.html",
@@ -60,6 +69,8 @@ def numbers(site: Site, query: Query, game: str) -> Reply:
 def rule(site: Site, query: Query, game: str, number: str) -> Reply:
     pack, held = site.library.game(game), site.library.rule(game, number)
     holders = [pack.entries[each["id"]] for each in held["entries"]]
+    if len(holders) == 1:
+        return entry(site, query, game, holders[0].id)
     return site.page(
         "rule.html",
         pack,
@@ -85,4 +96,39 @@ def _search(site: Site, query: Query, template: str, limit: int) -> Reply:
     found = library.search(q, id, query.get("kind") or None, limit, position) if q.strip() else None
     cut_short = found and len(found["hits"]) == limit < HITS
     more = library.urls.page("search", query=query.to_dict()) if cut_short else None
-    return site.page(template, pack, q=q, found=found, more=more)
+    worked = _worked(site, found) if found else {}
+    hits = [_listed(site, hit, pack is None) for hit in found["hits"]] if found else []
+    return site.page(template, pack, q=q, found=found, hits=hits, more=more, **worked)
+
+
+class Listed(NamedTuple):
+    url: str
+    kind: str
+    title: str
+    numbers: str
+    place: str
+    snippet: Markup
+
+
+def _listed(site: Site, hit: Hit, among_games: bool) -> Listed:
+    """An untitled clause goes by the title of its section."""
+    pack = site.library.game(hit["game"])
+    entry = pack.entries[hit["id"]]
+    above = (each.title for each in reversed(pack.breadcrumbs(entry)) if each.titled)
+    title = entry.title if entry.titled or not entry.numbers else next(above, "")
+    place = pack.short_title or pack.title if among_games else wording.upper_first(entry.kind)
+    return Listed(hit["url"], entry.kind, title, " · ".join(entry.numbers[:2]), place, Markup(hit["snippet"]))
+
+
+def _worked(site: Site, found: SearchReply) -> dict[str, Any]:
+    """What parts/reading.html shows of a query that was read as a calculation."""
+    reading, answer = found["reading"], found["answer"]
+    if not reading:
+        return {}
+    calculator = site.library.calculator(reading["game"], reading["calculator"])
+    return {
+        "game": site.library.game(reading["game"]),
+        "calculator": calculator,
+        "tones": chances.tones(calculator, answer["chances"] if answer else ()),
+        "result": settled(answer, pad_of(Worksheet.behind(calculator, answer), answer)) if answer else None,
+    }

@@ -1,13 +1,13 @@
 """The named units of a batch, each with its own yes/no marks, as in "Cruiser (Pacific)"."""
 
 import re
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from refapp.engine.batch import Unit, units_of
 from refapp.engine.inputs import Input
 from refapp.engine.values import as_text
 from refapp.web import forms
-from refapp.web.forms import Action, Given
+from refapp.web.forms import Action, Field, Given
 
 if TYPE_CHECKING:
     from refapp.engine.calculator import Calculator
@@ -15,8 +15,24 @@ if TYPE_CHECKING:
 NAMES = "names"
 
 
-def marks(calculator: "Calculator") -> list[Input]:
-    return [each for each in calculator.inputs.values() if each.spec.per_unit]
+class Roster(NamedTuple):
+    """What parts/roster.html shows."""
+
+    how_many: Field
+    names: Field
+    units: list[Unit]
+    marks: list[Input]
+    offers: list[tuple[int, str]]  # the pack's suggestions that are not on the list yet, by their place
+
+
+def of(calculator: "Calculator", given: Given, how_many: Field, names: Field) -> Roster:
+    units = _units(calculator, given)
+    taken = {unit.name for unit in units}
+    suggested = [_unit(calculator, text).name for text in names.input.spec.suggest]
+    marks = [each for each in calculator.inputs.values() if each.spec.per_unit]
+    return Roster(
+        how_many, names, units, marks, [each for each in enumerate(suggested) if each[1] not in taken]
+    )
 
 
 def _unit(calculator: "Calculator", text: str) -> Unit:
@@ -33,22 +49,14 @@ def _written(unit: Unit) -> str:
     return " ".join([unit.name, *(f"({mark.capitalize()})" for mark in unit.marks)])
 
 
-def units(calculator: "Calculator", given: Given) -> list[Unit]:
+def _units(calculator: "Calculator", given: Given) -> list[Unit]:
     names = forms.value_of(calculator.inputs[NAMES], given.get(NAMES)) if calculator.spec.batch else None
     return [_unit(calculator, text) for text in names or ()]
 
 
-def offers(calculator: "Calculator", given: Given) -> list[tuple[int, str]]:
-    """The pack's suggestions that are not on the list yet."""
-    taken = {unit.name for unit in units(calculator, given)}
-    suggested = calculator.inputs[NAMES].spec.suggest if calculator.spec.batch else ()
-    names = (_unit(calculator, text).name for text in suggested)
-    return [(place, name) for place, name in enumerate(names) if name not in taken]
-
-
 def changed(calculator: "Calculator", given: Given, action: Action, typed: str) -> Given:
     """After adding, dropping or marking a unit."""
-    listed = units(calculator, given)
+    listed = _units(calculator, given)
     if not calculator.spec.batch or (NAMES in given and not listed):
         return given
     verb, place, mark = action

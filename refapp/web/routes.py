@@ -100,8 +100,10 @@ class Pages:
         with suppress(NotFound):
             pack = self.site.library.game(game)
         problems = self.site.library.problems(game) if game and not pack else []
+        if problems:  # which say it better, and without the host's paths
+            title, reasons = "This game's pack is broken", []
         return _response(
-            self.site.page("error.html", pack, status, title=title, reasons=reasons, problems=problems)
+            self.site.page("error.html", pack, status, title=title, reasons=reasons, broken=problems)
         )
 
 

@@ -1,12 +1,14 @@
 """What every view works with: the library, the templates, and the shape of a reply."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from pathlib import PurePath
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
+from jinja2.ext import Extension
+from markupsafe import Markup, escape
 from werkzeug.datastructures import MultiDict
 
 from refapp.engine import values
@@ -16,8 +18,6 @@ from refapp.web import assets, chances, wording
 from refapp.web.charts import Table
 
 Query = MultiDict[str, str]
-# A game of more entries is stored for offline use only when the player asks.
-SMALL_GAME = 300
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,13 @@ def redirect(url: str) -> Reply:
     return Reply(b"", 307, {"Location": url, "Cache-Control": "no-store"})
 
 
+class Unindented(Extension):
+    """The templates' indentation is for their readers, and is not sent."""
+
+    def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
+        return re.sub(r"^ +", "", source, flags=re.MULTILINE)
+
+
 @cache
 def templates() -> Environment:
     environment = Environment(
@@ -40,7 +47,7 @@ def templates() -> Environment:
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
-        lstrip_blocks=True,
+        extensions=[Unindented],
         auto_reload=False,
     )
     environment.filters |= {
@@ -57,9 +64,13 @@ def templates() -> Environment:
         "rolls": wording.rolls,
         "tally": wording.tally,
         "listed": wording.listed,
+        "counted": wording.counted,
+        "figures": wording.figures,
+        "caption": wording.caption,
+        "likely_counts": chances.likely_counts,
         "upper_first": wording.upper_first,
     }
-    environment.globals |= {"bars": chances.bars, "factor": wording.factor, "tones": chances.tones}
+    environment.globals |= {"bars": chances.bars, "factor": wording.factor}
     return environment
 
 
@@ -67,11 +78,23 @@ def templates() -> Environment:
 class Site:
     library: Library
 
+    @cached_property
+    def _parts(self) -> dict[object, tuple[Pack | None, Markup]]:
+        return {}
+
+    def part(self, name: str, pack: Pack | None, /, **context: object) -> Markup:
+        """A template of kept/, which is drawn once for a pack and these few values."""
+        key = name, pack and pack.id, *context.values()
+        kept = self._parts.get(key)
+        if kept is None or kept[0] is not pack:
+            kept = self._parts[key] = pack, Markup(self.render(f"kept/{name}.html", pack, **context))
+        return kept[1]
+
     def asset(self, name: str) -> str:
         return self.library.urls.page("assets", assets.edition(), name)
 
     def render(self, template: str, pack: Pack | None = None, **context: object) -> str:
-        shared = {"library": self.library, "urls": self.library.urls, "site": self, "small_game": SMALL_GAME}
+        shared = {"library": self.library, "urls": self.library.urls, "site": self}
         return templates().get_template(template).render(shared, pack=pack, **context)
 
     def page(self, template: str, pack: Pack | None = None, status: int = 200, **context: object) -> Reply:
@@ -95,11 +118,13 @@ class Site:
         starts = [at for at, part in enumerate(parts) if part == problem.game]
         return "/".join(parts[starts[-1] if starts else -1 :])
 
-    def entry_url(self, pack: Pack, id: str) -> str:
-        return self.library.urls.entry(pack.id, id)
+    @cached_property
+    def _symbols(self) -> str:
+        return self.asset("symbols.svg")
 
-    def icon_url(self, name: str) -> str:
-        return f"{self.asset('symbols.svg')}#{name}"
+    def icon(self, name: str) -> Markup:
+        address = escape(f"{self._symbols}#{name}")
+        return Markup(f'<svg class="icon" aria-hidden="true"><use href="{address}"/></svg>')
 
     def turn_url(self, pack: Pack) -> str:
         """Where a game's position is kept: its first turn, or a page of its own."""

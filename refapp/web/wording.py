@@ -10,12 +10,19 @@ from refapp.packs.model import Entry
 from refapp.packs.plain import plain_text
 
 GIST = 130
+LONGEST_FIGURE = 5
+LONGEST_FIELD, MOST_FIELDS = 30, 6
 
 _UNCOUNTED = ("terrain", "glossary")
 
 
 def upper_first(text: str) -> str:
     return text[:1].upper() + text[1:]
+
+
+def caption(name: str) -> str:
+    """A field's or a choice's name as a person would write it."""
+    return upper_first(name.replace("_", " "))
 
 
 def kinds(kind: str) -> str:
@@ -31,6 +38,15 @@ def gist(entry: Entry) -> str:
     if entry.summary or not entry.titled:
         return entry.summary
     return shorten(plain_text(entry.text[: 4 * GIST]), GIST, placeholder="…")
+
+
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or f'{one}s'}"
+
+
+def figures(entry: Entry) -> list[tuple[str, str]]:
+    """The first fields that are short enough for a tile."""
+    return [field for field in entry.fields.items() if len(field[1]) <= LONGEST_FIELD][:MOST_FIELDS]
 
 
 def listed(words: Iterable[str]) -> str:
@@ -49,14 +65,13 @@ def tally(results: Iterable[str]) -> list[tuple[str, int]]:
     return Counter(results).most_common()
 
 
-def outputs(answer: Calculation) -> list[tuple[str, Plain]]:
-    """The values that are known. A lone one that only repeats the result is left out."""
-    known: list[tuple[str, Plain]] = [
-        (name, value) for name, value in answer["values"].items() if value is not None
-    ]
+def outputs(answer: Calculation, result: str | None) -> list[tuple[str, Plain]]:
+    """The values that are known, but for one that only repeats the result."""
+    known = [(name, value) for name, value in answer["values"].items() if value is not None]
     lone = known[0][1] if len(known) == 1 else None
-    repeats = answer["result"] in (show(lone), show_shift(lone) if isinstance(lone, int) else "")
-    return [] if lone is not None and repeats else known
+    if lone is not None and result in (show(lone), show_shift(lone) if isinstance(lone, int) else ""):
+        return []
+    return [(name, value) for name, value in known if value != result]
 
 
 def rolls(answer: Calculation) -> str:
@@ -76,4 +91,5 @@ def factor(entry: Entry) -> str:
             return f"{effects.mp} MP"
         if len({each.shift for each in effects.shifts}) == 1:
             return effects.shifts[0].shift
-    return f"#{entry.numbers[0][:4]}" if entry.kind == "card" and entry.numbers else ""
+    number = entry.numbers[0] if entry.kind == "card" and entry.numbers else ""
+    return f"#{number}" if 0 < len(number) <= LONGEST_FIGURE else ""

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
+from zlib import crc32
 
 from refapp.engine.calculation import Calculation, Stage
 from refapp.engine.errors import BadInput, did_you_mean
 from refapp.engine.values import as_text, show
-from refapp.web import charts, forms, roster
+from refapp.web import forms, roster
+from refapp.web.chances import steps_of
 from refapp.web.forms import Action, Given
 from refapp.web.site import Query
 
@@ -17,6 +19,8 @@ if TYPE_CHECKING:
     from refapp.engine.calculator import Calculator
 
 THROWN = ("totals", "dice")
+# A throw with more outcomes is typed, not tapped.
+MOST_KEYS = 24
 
 
 def whole_numbers(name: str, texts: Sequence[str]) -> tuple[int, ...]:
@@ -44,6 +48,11 @@ class Worksheet:
                 raise BadInput({name: f"There is no such input. {offer}"})
         return cls(calculator, starts | forms.given_in(query, inputs), totals, dice)
 
+    @classmethod
+    def behind(cls, calculator: "Calculator", answer: Calculation) -> "Worksheet":
+        given = {name: text for name, value in answer["inputs"].items() if (text := as_text(value))}
+        return cls(calculator, given, tuple(answer["totals"]), tuple(answer["dice"]))
+
     def calculate(self, roll: bool = False) -> Calculation:
         return self.calculator.calculate(self.given, self.dice, self.totals, roll)
 
@@ -61,7 +70,20 @@ class Worksheet:
     @property
     def choices(self) -> list[str]:
         """The inputs that are asked for in the middle of the procedure, and not in the form."""
-        return [step.choose for step in charts.steps_of(self.calculator.spec) if step.choose]
+        return [step.choose for step in steps_of(self.calculator.spec) if step.choose]
+
+    @property
+    def situation(self) -> str:
+        """A digest of the inputs that the dice were thrown for. A batch may gain and lose named units."""
+        free = [*self.choices, *([roster.NAMES] if self.calculator.spec.batch else [])]
+        values = [
+            forms.value_of(each, self.given[name]) if name in self.given else each.default
+            for name, each in self.calculator.inputs.items()
+            if name not in free
+        ]
+        # Ticked boxes come back in the form's order, which need not be the address's.
+        words = [sorted(as_text(each).split(",")) for each in values]
+        return f"{crc32(repr(words).encode()):x}"
 
     def awaits(self, stage: Stage) -> bool:
         """A choice that only has its default so far."""
@@ -81,6 +103,11 @@ class Worksheet:
         sheet = replace(self, given=roster.changed(self.calculator, given, action, query.get("_add", "")))
         if action.verb in ("swap", "clear"):
             return sheet._keeping([])
+        # Other inputs make another combat, which the old dice must not decide.
+        if query.get("_for", sheet.situation) != sheet.situation:
+            sheet = sheet._keeping([])
+            if query.get("_stage", type=int):  # nor may a later throw's key stand for the first
+                return sheet
         try:
             if action.verb == "drop":
                 return self._without_unit(sheet, action)
@@ -96,7 +123,7 @@ class Worksheet:
         if action.verb == "again":
             return sheet._keeping(calculation["stages"][: _place(action.subject)])
         tapped = action.subject if action.verb == "throw" else ""
-        return sheet._answered(calculation, tapped or query.get("_number", "").strip())
+        return sheet.answered(calculation, tapped or query.get("_number", "").strip())
 
     def _trimmed(self) -> "Worksheet":
         """Without the last dice, for which the inputs have no use. The earlier ones stand."""
@@ -136,7 +163,7 @@ class Worksheet:
         stop = next((at for at, stage in enumerate(stages) if sheet.awaits(stage)), len(stages))
         return sheet._keeping(stages[:stop])
 
-    def _answered(self, calculation: Calculation, text: str) -> "Worksheet":
+    def answered(self, calculation: Calculation, text: str) -> "Worksheet":
         """With a number from the pad: a choice, a total, or dice."""
         pending = self.pending(calculation)
         if pending is None or not text:
@@ -164,7 +191,8 @@ class Worksheet:
 def takes_total(stage: Stage, calculation: Calculation) -> bool:
     """Whether the pad asks for a total of several dice, and not for one die."""
     begun = stage["dice"] and calculation["next"]
-    return stage["count"] > 1 and bool(stage["totals"]) and not begun
+    two_taps = stage["count"] == 2 and len(stage["faces"]) <= MOST_KEYS < len(stage["totals"])
+    return stage["count"] > 1 and bool(stage["totals"]) and not begun and not two_taps
 
 
 def _place(text: str) -> int:

@@ -27,6 +27,10 @@ QUIET = [
 PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True}
 
 
+def wait_until(page, holds):
+    assert any(holds() or page.wait_for_timeout(25) for _ in range(400))
+
+
 def find_chromium(playwright):
     on_path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     own = playwright.chromium.executable_path

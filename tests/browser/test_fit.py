@@ -10,7 +10,7 @@ PAGES = [
     GAME,
     f"{GAME}/entries/no-supply",
     f"{GAME}/entries?kind=marker",
-    f"{GAME}/turns/7?vp=9&_phase=3",
+    f"{GAME}/turns/2?vp=9&_phase=3",
     f"{GAME}/effects?of=no-supply,bad-weather,tank-units",
     "games/france-1940/calculators/combat-results?attack=14&defense=4&terrain=forest&shift=1&dice=1",
     "games/france-1940/calculators/combat-results/columns?column=4",
@@ -21,15 +21,15 @@ PAGES = [
     "search?q=14+vs+4+forest+banana&game=france-1940",
     "odds?attack=0&defense=4",
 ]
-WCAG_AA = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"], "resultTypes": ["violations"]}
+WCAG_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
 # A link within a sentence is as tall as its line.
 SMALL_TARGETS = """() => [...document.querySelectorAll("a, button, input, select, summary")]
     .filter(each => each.checkVisibility() && !each.closest(".prose, .cited, .unseen"))
     .filter(each => Math.min(each.offsetWidth, each.offsetHeight) < 44).map(each => each.outerHTML)"""
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_pages_fit_a_phone_and_pass_axe(new_phone, scheme):
+@pytest.mark.parametrize(("scheme", "rules"), [("light", WCAG_AA), ("dark", ["color-contrast"])])
+def test_pages_fit_a_phone_and_pass_axe(new_phone, scheme, rules):
     phone, faults = new_phone(color_scheme=scheme), []
     for url in PAGES:
         phone.goto(url)
@@ -37,7 +37,9 @@ def test_pages_fit_a_phone_and_pass_axe(new_phone, scheme):
         if phone.evaluate("document.documentElement.scrollWidth") > 360:
             faults.append((url, "scrolls sideways"))
         faults += [(url, "too small", each) for each in phone.evaluate(SMALL_TARGETS)]
-        violations = Axe().run(phone, options=WCAG_AA).response["violations"]
+        violations = (
+            Axe().run(phone, options={"runOnly": rules, "resultTypes": ["violations"]}).response["violations"]
+        )
         faults += [(url, each["id"], node["html"]) for each in violations for node in each["nodes"]]
     assert faults == []
 

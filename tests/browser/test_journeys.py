@@ -1,8 +1,12 @@
 """What players do at the table."""
 
+import json
 import re
+from contextlib import contextmanager
 
 from playwright.sync_api import expect
+
+from tests.browser.conftest import wait_until
 
 GAME = "games/no-retreat-france"
 COMBAT = "games/france-1940/calculators/combat-results"
@@ -51,6 +55,17 @@ def test_a_cross_reference_opens_in_place_and_can_be_pinned(phone):
     expect(phone.locator("[data-shelf=recent] b")).to_have_text(["No Supply"])
 
 
+def test_a_sheet_opened_as_a_page_is_a_page(phone):
+    phone.goto(f"{GAME}/entries/no-supply")
+    phone.locator("main .prose a", has_text="Supply Phase").click()
+    with phone.expect_event("load"):
+        tap(phone, "Open as a page")
+    phone.locator("main .prose a", has_text="Low Supply").first.click()
+    tap(phone, "Close")
+    expect(phone).to_have_url(re.compile("/supply-phase$"))
+    expect(phone.get_by_role("dialog")).to_be_hidden()
+
+
 def test_tiles_follow_their_filters(phone):
     phone.goto(f"{GAME}/entries?kind=marker")
     phone.get_by_label("Effect").select_option("Limits movement")
@@ -68,8 +83,8 @@ def test_a_combat_from_strengths_to_undo(phone):
     phone.get_by_label("Defense strength: more").evaluate("key => { for (const _ of 'four') key.click() }")
     phone.get_by_label("Forest").check()
     expect(result(phone)).to_have_text("column 3-1")
-    phone.get_by_label("Close air support").scroll_into_view_if_needed()
-    expect(result(phone)).to_be_in_viewport()
+    for each in (phone.locator("#input-attack"), phone.locator("#input-modifier"), result(phone)):
+        expect(each).to_be_in_viewport(ratio=1)
     tap(phone, "5")
     expect(result(phone)).to_have_text("CA")
     phone.go_back()
@@ -86,6 +101,107 @@ def test_a_combat_from_strengths_to_undo(phone):
     tap(phone, "Swap sides")
     expect(phone.locator("#input-defense")).to_have_value("4+4+6")
     expect(phone.get_by_label("Defensive counter-attack")).to_be_checked()
+
+
+@contextmanager
+def held_back(page, pattern):
+    """The first request that matches is answered only when the block ends."""
+    routes = []
+    page.route(pattern, lambda route: route.continue_() if routes else routes.append(route))
+    yield routes
+    wait_until(page, lambda: routes)
+    routes[0].continue_()
+
+
+def test_a_slow_search_never_covers_a_later_one(new_phone):
+    phone = new_phone(service_workers="block")
+    phone.goto(GAME)
+    with phone.expect_response("**/results?q=hold&*") as late, held_back(phone, "**/search/results*") as held:
+        phone.fill("#q", "hold")
+        wait_until(phone, lambda: held)
+        phone.fill("#q", "low supply")
+        expect(phone.locator("a.hit").first).to_contain_text("Low Supply")
+    late.value.finished()
+    phone.keyboard.press("ArrowDown")
+    expect(phone.locator("a.hit:focus")).to_contain_text("Low Supply")
+
+
+def test_taps_made_while_a_reply_is_due_all_count(new_phone):
+    phone = new_phone(service_workers="block")
+    phone.goto(f"{GAME}/calculators/combat-shifts?table=mobile")
+    with held_back(phone, "**/combat-shifts?*"):
+        phone.get_by_label("Shock-Target").check()
+        for armor in ("Red border", "Green border", "Red border"):
+            phone.get_by_label(armor).check()
+        phone.get_by_role("link", name="On to the odds").click()
+    expect(phone.locator("#input-shift")).to_have_value("2R")
+    phone.goto(f"{GAME}/turns/7")
+    open_trackers(phone)
+    with held_back(phone, "**/turns/7?*"):
+        phone.fill("#input-vp", "9")
+        for _ in range(3):
+            phone.get_by_role("link", name="Next phase").click()
+    expect(phone).to_have_url(re.compile(r"/turns/7\?vp=9&_phase=4$"))
+
+
+def test_an_old_result_never_stands_beside_new_inputs(new_phone):
+    phone = new_phone(service_workers="block")
+    phone.goto(f"{COMBAT}?attack=12&defense=4&dice=5")
+    phone.get_by_label("Forest").check()
+    expect(result(phone)).to_have_text("column 3-1")
+    phone.go_back()
+    expect(result(phone)).to_have_text("1CA")
+    expect(phone.get_by_label("Clear")).to_be_checked()
+    phone.context.set_offline(True)
+    phone.fill("#input-attack", "40")
+    expect(phone.locator("#toast")).to_contain_text("No connection")
+    expect(phone.locator(".verdict")).to_have_css("opacity", "0.3")
+    phone.context.set_offline(False)
+    tap(phone, "5")
+    expect(result(phone)).to_have_text("DX")
+    expect(phone.locator(".verdict")).to_have_css("opacity", "1")
+
+
+def test_replacements_stop_for_the_choice(phone):
+    phone.goto("games/verdun/calculators/replacement-procedure?assaults=14&disordered=6&side=french")
+    tap(phone, "7")
+    expect(result(phone)).to_have_text("up to 4")
+    tap(phone, "3")
+    tap(phone, "7")
+    expect(phone.locator(".dock .outputs")).to_contain_text("Steps taken 3")
+    expect(result(phone)).to_have_text("2")
+    expect(phone.locator(".dock")).to_contain_text("Replacement Track resets")
+
+
+def test_a_tracked_roll_counts_once_and_cannot_come_again(phone):
+    phone.goto("games/verdun/calculators/somme-withdrawal")
+    tap(phone, "3")
+    phone.locator("[data-update]").click()
+    expect(phone.locator("#toast")).to_contain_text("Saved")
+    phone.reload()
+    expect(phone.locator("[data-update]")).to_have_attribute("aria-current", "true")
+    tap(phone, "3")
+    expect(phone.get_by_role("checkbox", name="3")).to_be_checked()
+    expect(result(phone)).to_have_count(0)
+
+
+def test_markers_combine(phone):
+    phone.goto(f"{GAME}/effects")
+    for marker in ("Low Supply", "No Supply", "Bad Weather"):
+        phone.get_by_label(marker, exact=True).check()
+    expect(result(phone)).to_have_text(["2 hexes max", "4 MP max"])
+    expect(phone.locator(".dock")).to_be_in_viewport(ratio=1)
+    phone.reload()
+    expect(phone.locator("#why li", has_text="Armor bonus").first).to_contain_text("No Supply, Bad Weather")
+
+
+def test_the_box_calculates_from_the_saved_position(phone):
+    phone.goto("games/verdun/turns/1?date=1916-10-23")
+    phone.fill("#q", "weather 4")
+    expect(phone.locator("#found .result")).to_have_text("Rain")
+    expect(phone.locator(".read-as")).to_contain_text("1916-10-23 (your position)")
+    phone.get_by_role("link", name="Open in the calculator").click()
+    expect(phone.locator("#input-date")).to_have_value("1916-10-23")
 
 
 def test_a_column_gives_its_chances_and_the_die_column_stays(phone):
@@ -140,7 +256,6 @@ def open_trackers(page):
 
 def test_the_position_survives_fills_calculators_and_follows_results(phone):
     phone.goto("games/verdun/turns/1")
-    open_trackers(phone)
     for _ in "ab":
         tap(phone, "Date: later")
     expect(phone).to_have_url(re.compile("date=1916-03-06"))
@@ -158,7 +273,45 @@ def test_the_position_survives_fills_calculators_and_follows_results(phone):
     tap(phone, "Undo the latest")
     expect(phone.locator("#position > summary")).not_to_contain_text("last turn")
     phone.reload()
-    expect(phone.locator("#position > summary")).to_contain_text("1916-03-06")
+    expect(phone.locator("#input-date")).to_have_value("1916-03-06")
+
+
+def test_the_turn_tab_returns_to_the_phase(phone):
+    phone.goto(f"{GAME}/turns/7")
+    phone.get_by_label("Go to phase 3").click()
+    phone.locator("#phase a.button", has_text="Sudden Death").click()
+    expect(phone.locator("h1")).to_have_text("Sudden Death")
+    phone.get_by_role("link", name="Turn", exact=True).click()
+    expect(phone.locator("#phase h3")).to_have_text("Game Turn Checks Phase")
+    expect(phone.locator("#phase h3")).to_be_in_viewport()
+
+
+def test_what_format_1_stored_still_opens(phone):
+    """Players keep this for years: add a case for a new format, and never edit this one."""
+    stored = {
+        "position:no-retreat-france": {
+            "turn": "7",
+            "phase": 3,
+            "trackers": {"vp": "9", "since_dropped": "yes"},
+            "secrets": {"german_plan": "swiss-question"},
+            "revealed": {"german_plan": True},
+            "log": [{"title": "Sudden Death", "text": "Rolled 7", "url": "/"}],
+        },
+        "shelf": {"pinned": [{"game": "no-retreat-france", "url": "/", "title": "Hold", "summary": ""}]},
+        "odds": {"for:no-retreat-france": {"columns": "1-1,5-2"}},
+    }
+    phone.goto("")
+    for name, value in stored.items():
+        phone.evaluate("item => localStorage.setItem(...item)", [f"refapp:1:{name}", json.dumps(value)])
+    phone.goto(GAME)
+    expect(phone.locator("[data-shelf=pinned] b")).to_have_text("Hold")
+    phone.get_by_role("link", name="The turn").click()
+    expect(phone.locator("#secret-german_plan output")).to_have_text("Swiss Question")
+    expect(phone.locator(".dock")).to_contain_text("Turn 7 · 3 of")
+    expect(phone.locator("#input-vp")).to_have_value("9")
+    expect(phone.locator("[data-log] small")).to_have_text("Rolled 7")
+    phone.goto("odds?game=no-retreat-france&attack=6&defense=2")
+    expect(result(phone)).to_have_text("5-2")
 
 
 def test_a_shared_link_leaves_the_saved_position_alone_until_asked(phone):

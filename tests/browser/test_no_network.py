@@ -3,6 +3,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.conftest import wait_until
+
 GAME = "games/no-retreat-france"
 
 
@@ -30,8 +32,9 @@ def test_the_saved_file_needs_no_server(new_phone, tmp_path, scripts):
 
 def test_an_opened_game_outlives_the_network(phone):
     phone.goto(GAME)
-    kept = "navigator.serviceWorker.controller && caches.match(document.body.dataset.offline).then(Boolean)"
-    assert any(phone.evaluate(kept) or phone.wait_for_timeout(50) for _ in range(200))
+    kept = "copy => navigator.serviceWorker.controller && caches.match(copy).then(Boolean)"
+    copy = phone.get_by_role("link", name="Save offline copy").get_attribute("href")
+    wait_until(phone, lambda: phone.evaluate(kept, copy))
     phone.context.set_offline(True)
     phone.context.route("**/*", lambda route: route.abort())
     phone.fill("#q", "low supply")

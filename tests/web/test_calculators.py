@@ -27,7 +27,7 @@ def test_a_blank_form_asks_and_does_not_complain(visitor):
 def test_the_chart_lights_base_shifted_and_cell(visitor):
     visitor.open(COMBAT).press("show", attack="4+4+6", defense="4").press("step:shift:+").tap(4)
     assert visitor.result == "2CA"
-    assert visitor.texts("thead .base, thead .lit") == ["3-1 base", "4-1 shifted"]
+    assert visitor.texts("thead .base, thead .shifted") == ["3-1 base", "4-1 shifted"]
     assert visitor.texts("td.hit") == ["2CA (the result)"]
     assert visitor.query == "attack=4%2B4%2B6&defense=4&shift=1R&dice=4"
 
@@ -46,14 +46,39 @@ def test_a_roll_ends_in_an_address_that_holds_its_dice(visitor, start):
     assert re.fullmatch(r"attack=14&defense=4&dice=[1-6]", visitor.query)
 
 
-def test_a_lone_die_can_be_tapped_anew_and_outlives_a_forgotten_modifier(visitor):
-    visitor.open(f"{COMBAT}?attack=12&defense=4").tap(6, 5)
-    assert visitor.result == "1CA"
-    assert visitor.press("show", terrain="forest").result == "CA"
+def test_a_lone_die_can_be_tapped_anew(visitor):
+    assert visitor.open(f"{COMBAT}?attack=12&defense=4").tap(6, 5).result == "1CA"
+
+
+def test_each_key_shows_what_it_would_give(visitor):
+    visitor.open(f"{COMBAT}?attack=14&defense=4&terrain=forest")
+    captions = [key["title"] for key in visitor.page.select(".pad .key")]
+    assert captions == ["AR", "AR", "AR", "AR", "CA", "1CA"]
+    assert [visitor.tap(die).result for die in range(1, 7)] == captions
+
+
+def test_other_inputs_put_the_dice_away(visitor):
+    visitor.open(f"{COMBAT}?attack=12&defense=4&shift=1&dice=5")
+    assert visitor.press("show").press("show", attack="6+6").result == "2CA"
+    assert visitor.press("show", terrain="forest").result == "column 4-1"
+    assert visitor.tap(5).press("step:attack:+").result == "column 4-1"
+    assert visitor.tap(5).press("throw:6", defense="12").result == "CA"
+
+
+def test_a_later_throw_never_stands_for_the_first_of_another_situation(visitor):
+    visitor.open(f"{VERDUN}/weather?date=1916-10-23&dice=4").press("throw:1", date="1916-10-30")
+    assert "dice" not in visitor.query
+
+
+def test_a_result_is_shown_as_soon_as_it_is_settled(visitor):
+    assert visitor.open(f"{VERDUN}/weather?date=1916-10-23&dice=4").result == "Rain"
+    assert "observation" in visitor.text(".dock legend")
+    assert visitor.open("/search?q=weather+4+oct+23&game=verdun").text(".result") == "Rain"
+    assert not visitor.open(f"{VERDUN}/weather?date=1916-10-23").page.select(".result")
 
 
 def test_swapping_sides_makes_a_counter_attack(visitor):
-    visitor.open(f"{COMBAT}?attack=14&defense=4&dice=3").press("swap:attack:defense")
+    visitor.open(f"{COMBAT}?attack=14&defense=4&shift=1&dice=3").press("swap:attack:defense")
     assert set(visitor.query.split("&")) == {"attack=4", "defense=14", "counter_attack=yes"}
 
 
@@ -170,7 +195,9 @@ def test_every_worked_example_can_be_tapped_in(visit_packs, write_pack):
                 answer = calculator.calculate(example.given, example.dice, example.totals)
                 visitor.open(visitor.library.urls.calculator(pack.id, id, example.given)).press("show")
                 for stage in answer["stages"]:
-                    visitor.tap(*([stage["total"]] if stage["totals"] or stage["input"] else stage["dice"]))
+                    by_total = stage["input"] or (stage["totals"] and stage["roll"] != "d66")
+                    visitor.tap(*([stage["total"]] if by_total else stage["dice"]))
+                assert not visitor.page.select(".dock .asks"), (id, example)
                 shown = visitor.texts(".outcome") or [visitor.result]
                 assert shown == answer["results"], (id, example)
 

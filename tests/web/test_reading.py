@@ -72,7 +72,7 @@ def test_the_box_calculates_and_shows_how_it_read_the_query(visitor):
     visitor.open("/search?q=14+vs+4+forest+roll+5+banana&game=france-1940")
     assert visitor.text(".result") == "CA"
     assert "banana" in visitor.text(".fault")
-    assert any(tag.endswith(": 14") for tag in visitor.texts(".tag"))
+    assert "Attack strength 14" in visitor.text(".read-as")
     assert visitor.follow("Open in the calculator").result == "CA"
 
 

@@ -42,7 +42,8 @@ def test_a_bad_tracker_is_named_and_the_others_still_count(visitor):
     visitor.open(f"{GAME}/turns/7?vp=lots&british_control=yes")
     assert visitor.status == 400
     assert "whole number" in visitor.text("#input-vp-error")
-    assert "The Allies may evacuate units" in visitor.text()
+    assert "British units may not join French" in visitor.text()
+    assert "may not evacuate yet" not in visitor.text()
 
 
 def test_a_result_moves_a_tracker(visitor):

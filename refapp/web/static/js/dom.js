@@ -20,5 +20,9 @@ function make(tag, properties, ...children) {
 
 function row(href, title, detail) {
   const words = make("span", { className: "grow" }, make("b", {}, title), make("small", {}, detail));
-  return make("li", {}, make("a", { className: "row", href }, words));
+  return make(
+    "li",
+    {},
+    href ? make("a", { className: "row", href }, words) : make("div", { className: "row" }, words),
+  );
 }

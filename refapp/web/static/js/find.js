@@ -26,11 +26,14 @@ async function search() {
   const fields = searchFields();
   let results;
   try {
-    results = (await fetchPage(`${root}search/results?${fields}`)).page.body.childNodes;
+    const { page, ok } = await fetchPage(`${root}search/results?${fields}`);
+    results = ok ? page.body.childNodes : all(".fault", page);
   } catch {
     const sorry = () => [make("p", { className: "notice" }, "No connection. Open your saved offline copy.")];
     results = offline ? await searchOffline(box.value).catch(sorry) : sorry();
   }
+  // The page beneath must have written its own address first.
+  await queue;
   if (mine !== searches) return;
   found.replaceChildren(...results);
   const url = `${root}search?${fields}`;
@@ -41,6 +44,7 @@ async function search() {
 }
 
 function closeResults() {
+  if (found.hidden) return;
   clearTimeout(searchTimer);
   searches++;
   found.hidden = true;
@@ -50,8 +54,12 @@ function closeResults() {
 }
 
 function leaveResults() {
+  clearTimeout(searchTimer);
   searches++;
-  if (!found.hidden && !firstQuery) history.back();
+  if (found.hidden || firstQuery) return;
+  // At once, so that letters typed before the history has moved start a new search.
+  closeResults();
+  history.back();
 }
 
 on("input", "#q", () => {

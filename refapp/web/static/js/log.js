@@ -11,7 +11,7 @@ function drawLog() {
   for (const place of all("[data-log]")) {
     place.hidden = !lines.length;
     const shown = lines.slice(0, Number(place.dataset.log));
-    one("ol", place).replaceChildren(...shown.map((line) => row(line.url ?? "#main", line.title, line.text)));
+    one("ol", place).replaceChildren(...shown.map((line) => row(line.url, line.title, line.text)));
   }
 }
 
@@ -28,12 +28,14 @@ on("click", "[data-undo]", () => {
   if (line.before && positionOn(main)) location.assign(one(".tabs [data-turn]").href);
   else if (positionOn(main)) showSaved();
   else if (line.url === address()) send(one("form[data-live]"), "clear");
-  else if (line.tracker) inTurn(() => show(location.href, "fill"));
+  else if (line.tracker) redraw();
 });
 
 whenShown((cause) => {
   if (!game) return;
-  const rolled = one("[data-rolled]", main);
-  if (rolled && cause === "roll") log({ ...JSON.parse(rolled.dataset.rolled), url: address() });
+  const { title, rolled } = one("[data-rolled]", main)?.dataset ?? {};
+  const { turn } = savedPosition();
+  if (rolled && cause === "roll")
+    log({ title: turn ? `Turn ${turn} · ${title}` : title, text: rolled, url: address() });
   drawLog();
 });

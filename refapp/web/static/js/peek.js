@@ -34,17 +34,15 @@ function leaveOverlays() {
   return false;
 }
 
-const closeSheet = () => history.go(-history.state.depth);
-
 on("click", `a[data-peek], .prose a[href^="${root}games/"]:not([href*=".html"])`, (link, event) => {
   event.preventDefault();
-  peek(link).catch(() => location.assign(link.href));
+  inTurn(() => peek(link).catch(() => location.assign(link.href)));
 });
 on("click", "#sheet", (_, event) => {
-  if (event.target === sheet || event.target.matches("[data-close]")) closeSheet();
+  if (event.target === sheet || event.target.matches("[data-close]")) sheet.close();
   if (event.target.matches("[data-open]")) location.reload();
 });
-// The browser closes the sheet by itself on Escape, and on a phone's back gesture.
+// The browser also closes the sheet by itself: on Escape, and on a phone's back gesture.
 sheet.addEventListener("close", () => {
-  if (!sheet.open && history.state?.sheet) closeSheet();
+  if (!sheet.open && history.state?.sheet) history.go(-history.state.depth);
 });

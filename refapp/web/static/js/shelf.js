@@ -1,15 +1,22 @@
 // Pinned and recent entries.
 const RECENT = 6;
 const savedShelf = () => recall("shelf", { pinned: [], recent: [] });
-const entryOf = (element) => JSON.parse(element.closest("[data-entry]").dataset.entry);
 const without = (entries, entry) => entries.filter((each) => each.url !== entry.url);
+
+function entryOf(pin) {
+  const { url, title, summary } = pin.closest("article").dataset;
+  return { game: url.slice(root.length).split("/")[1], url, title, summary };
+}
 
 function noteEntry(within) {
   for (const pin of all("[data-pin]", within)) {
     const entry = entryOf(pin);
     const shelf = savedShelf();
     remember("shelf", { ...shelf, recent: [entry, ...without(shelf.recent, entry)].slice(0, 10 * RECENT) });
-    pin.setAttribute("aria-pressed", shelf.pinned.some((each) => each.url === entry.url));
+    pin.setAttribute(
+      "aria-pressed",
+      shelf.pinned.some((each) => each.url === entry.url),
+    );
   }
   drawShelf();
 }

@@ -21,7 +21,10 @@ function sift(entries, query) {
     return points;
   };
   const scored = entries.map((entry) => [score(entry), entry]).filter(([points]) => points);
-  return scored.sort((a, b) => b[0] - a[0]).slice(0, 8).map(([, entry]) => entry);
+  return scored
+    .sort((a, b) => b[0] - a[0])
+    .slice(0, 8)
+    .map(([, entry]) => entry);
 }
 
 // Fills a place with copies of the entries found in an offline copy.
@@ -30,5 +33,7 @@ function showSifted(place, copy, query) {
   for (const entry of found) {
     for (const element of [entry, ...all("[id]", entry)]) element.removeAttribute("id");
   }
-  place.replaceChildren(...(found.length ? found : [make("p", { className: "notice" }, "No entry has those words.")]));
+  place.replaceChildren(
+    ...(found.length ? found : [make("p", { className: "notice" }, "No entry has those words.")]),
+  );
 }

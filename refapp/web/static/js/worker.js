@@ -10,13 +10,19 @@ addEventListener("activate", (event) => event.waitUntil(clients.claim()));
 addEventListener("message", (event) => {
   if (Date.now() - checked.get(event.data) < RECHECK) return;
   const kept = caches.open(CACHE).then((cache) => cache.add(event.data));
-  event.waitUntil(kept.then(() => checked.set(event.data, Date.now()), () => {}));
+  event.waitUntil(
+    kept.then(
+      () => checked.set(event.data, Date.now()),
+      () => {},
+    ),
+  );
 });
 
 // The copy of the game that an address names, or else of the game last opened.
 async function fallback(url) {
   const cache = await caches.open(CACHE);
-  const [, named, page, id] = url.href.slice(home.length).match(/^games\/([^/?#]+)\/?([^/?#]*)\/?([^?#]*)/) ?? [];
+  const [, named, page, id] =
+    url.href.slice(home.length).match(/^games\/([^/?#]+)\/?([^/?#]*)\/?([^?#]*)/) ?? [];
   const game = named ?? url.searchParams.get("game");
   const copy = game ? `${home}games/${game}/offline.html` : (await cache.keys()).at(-1)?.url;
   const kept = copy && (await cache.match(copy, { ignoreVary: true }));
@@ -36,5 +42,6 @@ async function answer(request) {
 addEventListener("fetch", (event) => {
   const { request } = event;
   const ours = request.mode === "navigate" || request.url.endsWith("/offline.html");
-  if (ours && request.method === "GET" && !request.url.startsWith(`${home}api/`)) event.respondWith(answer(request));
+  if (ours && request.method === "GET" && !request.url.startsWith(`${home}api/`))
+    event.respondWith(answer(request));
 });
