@@ -8,6 +8,7 @@ inputs:
     see: rain
     aliases: [rain last turn, rained last turn, rained, snow last turn, snowed, after rain]
 values:
+  weather: Weather
   air_observation: Air observation
   movement_loss: Movement points lost
   supply_range: Supply range
@@ -30,6 +31,8 @@ steps:
         see: snow
         when:
           date: [1916-02-28, 1916-03-06, 1916-03-13, 1916-11-20, 1916-11-27, 1916-12-04, 1916-12-11, 1916-12-18]
+  # The result waits for the observation die, but the weather is known before it.
+  - {set: weather, to: result, name: ""}
   - {set: supply_range, to: supply + 0, when: {result: Fair or Drizzle}}
   - {set: supply_range, to: 5, see: rain, when: {result: Rain}}
   - {set: supply_range, to: 4, see: snow, when: {result: Snow}}

@@ -95,18 +95,25 @@ def test_what_bad_weather_does(calculate, says, sky, die, day):
     for sighting in range(1, 7):
         reply = calculate("weather", die, sighting, date=day)
         assert reply["values"] == {
+            "weather": sky,
             "air_observation": sighting >= least,
             "movement_loss": loss,
             "supply_range": supply,
         }
         assert says(reply["reminders"], *(["Artillery halts", "next turn"] if wet else []))
         assert [(each["tracker"], each["to"]) for each in reply["updates"]] == [("rain_last_turn", wet)]
-    assert calculate("weather", die, date=day)["result"] is None
+    waiting = calculate("weather", die, date=day)
+    assert (waiting["result"], waiting["values"]["weather"]) == (None, sky)
 
 
 def test_fair_weather_takes_no_second_die(calculate, refusal):
     reply = calculate("weather", 3, date="1916-03-06")
-    assert reply["values"] == {"air_observation": True, "movement_loss": 0, "supply_range": 8}
+    assert reply["values"] == {
+        "weather": "Fair",
+        "air_observation": True,
+        "movement_loss": 0,
+        "supply_range": 8,
+    }
     assert reply["reminders"] == []
     assert set(refusal("weather", 3, 3, date="1916-03-06")) == {"dice"}
 
