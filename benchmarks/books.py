@@ -1,6 +1,7 @@
 """Rulebook import: numbers found, false numbers, words kept, and time against the PDF libraries' own reading.
 
-A folder holds rulebooks, and each one's rule numbers in expected/NAME.ids.txt. With no folder, an invented book is used.
+A folder holds rulebooks, and each one's rule numbers in expected/NAME.ids.txt.
+With no folder, an invented book is used.
 """
 
 import argparse
@@ -59,7 +60,7 @@ def _source_text(path: Path) -> str:
         return " ".join(paragraph.text for paragraph in docx.Document(str(path)).paragraphs)
     if path.suffix in HTML_SUFFIXES:
         return BeautifulSoup(read_text(path), "lxml").get_text(" ")
-    return re.sub(r"<!--.*?-->|\]\([^)\n]*\)", " ", read_text(path))
+    return re.sub(r"<!--.*?-->|</?t[dhr]\b[^>]*>|\]\([^)\n]*\)", " ", read_text(path))
 
 
 def _words(text: str) -> Counter[str]:

@@ -1,4 +1,4 @@
-"""An invented rulebook, printed in any format and layout. Every word of its body is known, and in what order."""
+"""An invented rulebook in any format and layout. Every word of its body is known, and in what order."""
 
 import random
 import textwrap

@@ -17,6 +17,7 @@ class Candidate:
     index: int
     paragraph: Paragraph
     opening: Opening
+    following: str  # the next paragraph's text
     score: float = 0
 
     @property

@@ -9,7 +9,7 @@ from refapp.importers.rulebooks.candidates import Candidate, best_chain
 from refapp.importers.rulebooks.chapters import find_chapters
 from refapp.importers.rulebooks.contents import PAGE_AT_END, listed
 from refapp.importers.rulebooks.numbers import DOTTED, Opening, opening, parts, readings, skipped
-from refapp.importers.rulebooks.paragraphs import Paragraph, ends_sentence, is_title_case
+from refapp.importers.rulebooks.paragraphs import Paragraph, could_be_title, ends_sentence, is_title_case
 
 MIN_RULES = 3
 
@@ -24,8 +24,8 @@ _CITING = re.compile(
 def find_rules(paragraphs: list[Paragraph]) -> dict[int, Opening]:
     """The rules' numbers, by the index of the paragraph that each starts."""
     candidates = [
-        Candidate(index, paragraph, found)
-        for index, paragraph in enumerate(paragraphs)
+        Candidate(index, paragraph, found, following.text)
+        for index, (paragraph, following) in enumerate(pairwise([*paragraphs, Paragraph("")]))
         if not paragraph.navigation
         and (found := opening(paragraph.text))
         and not PAGE_AT_END.search(paragraph.text)
@@ -84,6 +84,8 @@ def _of_one_scheme(candidates: list[Candidate]) -> list[Candidate]:
 def _evidence(candidate: Candidate, before: Paragraph | None) -> float:
     paragraph, rest = candidate.paragraph, candidate.rest
     score = 4.0 if paragraph.prominence else 3.0 if candidate.marked else 1.0
+    if paragraph.runs_on and not candidate.marked and _is_bare_title(rest.partition("\n")[0]):
+        score += 2
     if _GOES_ON.match(rest):
         score -= 4
     if not paragraph.prominence and rest and not re.search(r"[^\W\d_]{2}", rest):
@@ -103,6 +105,10 @@ def _evidence(candidate: Candidate, before: Paragraph | None) -> float:
         )
         score -= 0 if is_title else 2 * paragraph.runs_on + 2 * bool(_CITING.search(before.text[-12:]))
     return score
+
+
+def _is_bare_title(line: str) -> bool:
+    return line.isupper() and could_be_title(line) and not re.search(r"[.,;)\]]", line)
 
 
 def _weigh_against_house_style(candidates: list[Candidate]) -> None:

@@ -37,7 +37,8 @@ def find_chapters(whole: list[Candidate], rules: list[Candidate], end: int) -> l
 
 def _has_title(candidate: Candidate) -> bool:
     paragraph = candidate.paragraph
-    return could_be_title(paragraph.lead or candidate.rest or "-") or paragraph.prominence > BOLD_LINE
+    title = paragraph.lead[candidate.opening.end :] or candidate.rest
+    return could_be_title(title) or paragraph.prominence > BOLD_LINE
 
 
 def _without_rules(

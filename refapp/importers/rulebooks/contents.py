@@ -5,6 +5,7 @@ from collections import defaultdict
 from statistics import median_low
 
 from refapp.importers.rulebooks.candidates import Candidate
+from refapp.importers.rulebooks.layout import Line
 from refapp.importers.rulebooks.mending import LEADER
 from refapp.importers.rulebooks.numbers import Parts, opening, parts, skipped
 from refapp.importers.rulebooks.paragraphs import Paragraph
@@ -12,6 +13,23 @@ from refapp.importers.rulebooks.paragraphs import Paragraph
 MIN_LINES = 3
 LONGEST_LINE = 100
 PAGE_AT_END = re.compile(rf"(?:{LEADER}|\.\.\. ?|… ?)\d{{1,3}}$")
+_TITLE_AND_PAGE = re.compile(r"\[?[A-Z]?\d+\.\S* .*[^\W\d_]{3}.* \d{1,3}")
+
+
+def add_leaders(lines: list[Line]) -> None:
+    """Numbered titles with rising page numbers far to their right are contents, even with no dots between."""
+    paged = [
+        line
+        for line in lines
+        if len(line.cells) > 1
+        and _TITLE_AND_PAGE.fullmatch(line.text)
+        and line.cells[-1].text.isdecimal()
+        and LEADER not in line.text
+    ]
+    pages = [int(line.cells[-1].text) for line in paged]
+    if len(paged) >= MIN_LINES and pages == sorted(pages):
+        for line in paged:
+            line.text = LEADER.join(line.text.rsplit(" ", 1))
 
 
 def listed(candidates: list[Candidate]) -> set[int]:
@@ -19,6 +37,8 @@ def listed(candidates: list[Candidate]) -> set[int]:
     runs: list[list[Candidate]] = []
     places = defaultdict(list)
     for candidate in candidates:
+        if candidate.paragraph.text.isdecimal():
+            continue  # the page of the line above
         places[_name(candidate)].append(candidate)
         if runs and _lists_on(runs[-1][-1], candidate):
             runs[-1].append(candidate)
@@ -43,12 +63,13 @@ def _letters(text: str) -> str:
 
 
 def _name(candidate: Candidate) -> tuple[Parts, str]:
-    return parts(candidate.number), _letters(candidate.rest[:30])[:5]
+    return parts(candidate.number), _letters((candidate.rest or candidate.following)[:30])[:5]
 
 
 def _lists_on(last: Candidate, candidate: Candidate) -> bool:
+    may_wrap = not last.paragraph.prominence and len(last.rest) >= 30
     return (
-        candidate.index - last.index <= (1 if last.paragraph.prominence or len(last.rest) < 30 else 2)
+        candidate.index - last.index <= 1 + (last.following.isdecimal() or may_wrap)
         and max(len(last.rest), len(candidate.rest)) < LONGEST_LINE
         and skipped(last.number, candidate.number) is not None
     )

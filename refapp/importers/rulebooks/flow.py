@@ -6,7 +6,7 @@ from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from refapp.importers.rulebooks.mending import tidy
-from refapp.importers.rulebooks.numbers import opening
+from refapp.importers.rulebooks.numbers import is_bare_number, opening
 from refapp.importers.rulebooks.paragraphs import (
     BOLD_LINE,
     BULLET,
@@ -113,8 +113,18 @@ def from_rows(rows: list[Row], page: str | None) -> list[Paragraph]:
         )
         or (ruled and all(len(row) <= 2 for row in rows) and ruled >= len(rows) / 2 and _has_prose(texts))
     ):
-        return [paragraph for cell in cells for paragraph in cell]
+        return [paragraph for row in rows for paragraph in _across(row)]
     return table(texts, page)
+
+
+def _across(row: Row) -> list[Paragraph]:
+    """A number in a cell of its own belongs to the words beside it."""
+    paragraphs = [paragraph for cell in row for paragraph in cell]
+    if len(paragraphs) > 1 and len(row[0]) == 1 and paragraphs[1].text and is_bare_number(paragraphs[0].text):
+        number, words = paragraphs.pop(0), paragraphs[0]
+        words.text = f"{number.text} {words.text}"
+        words.lead = f"{number.text} {words.lead}" if words.lead else number.lead
+    return paragraphs
 
 
 def _starts_rule(cell: list[Paragraph]) -> bool:

@@ -64,7 +64,8 @@ def table_at(lines: list[Line], start: int) -> tuple[list[list[str]], int]:
             grid.append([""] * len(spans))
         for fragment in line.cells:
             column = sum(fragment.left > right for _, right in spans[:-1])
-            grid[-1][column] = f"{grid[-1][column]} {fragment.text}".strip()
+            joint = " " if is_row else "\n"
+            grid[-1][column] = f"{grid[-1][column]}{joint}{fragment.text}".strip()
     return grid, len(taken)
 
 

@@ -6,8 +6,11 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from statistics import median
 
+from refapp.importers.rulebooks.numbers import is_bare_number
+
 MAX_CUTS = 8  # columns within columns
 GUTTERS_TRIED = 8
+SMALL_TYPE = 0.93  # of the body's size
 
 
 @dataclass(slots=True)
@@ -43,6 +46,7 @@ class Line:
     page: str | None
     block: int
     margin: float = 0  # where its column's lines end
+    aside: bool = False
 
     @property
     def bold(self) -> bool:
@@ -131,11 +135,13 @@ def _sides(band: list[Fragment], gutter: float) -> list[list[Fragment]]:
         or right[0].baseline > left[-1].baseline
     ):
         return []
+    if sum(is_bare_number(fragment.text) for fragment in left) * 2 > len(left):
+        return []
     narrow, wide = sorted((left, right), key=_width)
     in_margin = _width(narrow) < 0.55 * median(line.right - line.left for line in wide)
     if (
         in_margin
-        and _type_size(narrow) < 0.93 * _type_size(wide)
+        and type_size(narrow) < SMALL_TYPE * type_size(wide)
         and any(len(note.text) > 12 for note in narrow)
     ):
         return _with_notes(wide, narrow)
@@ -157,7 +163,7 @@ def _width(side: list[Fragment]) -> float:
     return max(fragment.right for fragment in side) - min(fragment.left for fragment in side)
 
 
-def _type_size(side: list[Fragment]) -> float:
+def type_size(side: list[Fragment]) -> float:
     return median(fragment.size for fragment in side)
 
 

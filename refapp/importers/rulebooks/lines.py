@@ -4,9 +4,19 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
+from refapp.importers.rulebooks.contents import add_leaders
 from refapp.importers.rulebooks.flow import as_item
 from refapp.importers.rulebooks.grids import table_at
-from refapp.importers.rulebooks.layout import Line, Page, columns, line_of, rows
+from refapp.importers.rulebooks.layout import (
+    SMALL_TYPE,
+    Fragment,
+    Line,
+    Page,
+    columns,
+    line_of,
+    rows,
+    type_size,
+)
 from refapp.importers.rulebooks.margins import drop_running_heads
 from refapp.importers.rulebooks.mending import LEADER
 from refapp.importers.rulebooks.numbers import opening
@@ -36,25 +46,42 @@ class Setting:
 def from_pages(pages: list[Page], fixed_height: bool = True) -> list[Paragraph]:
     drop_running_heads(pages, fixed_height)
     lines: list[Line] = []
+    size = body_size((fragment.size, fragment.text) for page in pages for fragment in page.fragments)
     for page in pages:
-        for block in columns(page.fragments):
+        blocks = columns(page.fragments)
+        for block in blocks:
             found = [line_of(row, page.label, len(lines)) for row in rows(block)]
+            add_leaders(found)
+            aside = _is_sidebar(block, blocks, size)
             ends = sorted(line.right for line in found)
             for line in found:
-                line.margin = ends[len(ends) * 24 // 25]
+                line.margin, line.aside = ends[len(ends) * 24 // 25], aside
             lines += found
-    return _paragraphs(lines, _setting(lines)) if lines else []
+    return _paragraphs(lines, Setting(size, _leading(lines)))
 
 
-def _setting(lines: list[Line]) -> Setting:
+def _is_sidebar(block: list[Fragment], blocks: list[list[Fragment]], size: float) -> bool:
+    """Prose in small type, with no rule or large heading in it, beside a column of the book's own type."""
+    if type_size(block) > SMALL_TYPE * size or sum(len(each.text) > 20 for each in block) < 3:
+        return False
+    if any(each.size > 1.08 * size or ((found := opening(each.lead)) and found.dotted) for each in block):
+        return False
+    top, foot = block[0].baseline - 2 * size, block[-1].baseline
+    return any(
+        top <= each.baseline <= foot and abs(each.size - size) < 0.3 and len(each.text) > 20
+        for other in blocks
+        if other is not block
+        for each in other
+    )
+
+
+def _leading(lines: list[Line]) -> float:
     steps = Counter(
         round((below.baseline - above.baseline) / above.size, 1)
         for above, below in pairwise(lines)
         if above.block == below.block and below.text[0].islower() and not ends_sentence(above.text)
     )
-    return Setting(
-        body_size((line.size, line.text) for line in lines), steps.most_common(1)[0][0] if steps else 1.2
-    )
+    return steps.most_common(1)[0][0] if steps else 1.2
 
 
 def _paragraphs(lines: list[Line], setting: Setting) -> list[Paragraph]:
@@ -121,7 +148,11 @@ def _breaks(group: list[Line], line: Line, setting: Setting) -> bool:
     em = above.size
     if abs(line.size - em) > 0.08 * em or _starts_item(group, line) or len(above.text) > UNWRAPPED_CHARS:
         return True
-    if LEADER in above.text or (above.lead.endswith(":") and line.lead.endswith(":")):
+    if (
+        LEADER in above.text
+        or above.aside != line.aside
+        or (above.lead.endswith(":") and line.lead.endswith(":"))
+    ):
         return True
     same_block = above.block == line.block
     if same_block and line.baseline - above.baseline > (setting.leading + 0.22) * em:
@@ -175,7 +206,7 @@ def _paragraph(group: list[Line], setting: Setting, runs_on: bool) -> Paragraph:
         if not line.bold:
             break
     text = "\n".join(line.text for line in group)
-    paragraph = Paragraph(text, "\n".join(lead).strip(), page=first.page, runs_on=runs_on)
+    paragraph = Paragraph(text, "\n".join(lead).strip(), page=first.page, aside=first.aside, runs_on=runs_on)
     if could_be_title(text) and not runs_on:
         if first.size > 1.08 * setting.size:
             paragraph.prominence = round(first.size / setting.size, 2)

@@ -41,6 +41,15 @@ def drop_running_heads(pages: list[Page], fixed_height: bool = True) -> None:
             page.label = str(index + offset) if index + offset > 0 else None
 
 
+def numbered_pages(pages: list[Page]) -> int:
+    """How many have a number at the top or the foot that counts up with them."""
+    outer = [
+        (index, [piece for row in (*lines[:MARGIN_ROWS], *lines[-MARGIN_ROWS:]) for piece in row])
+        for index, lines in enumerate(rows(page.fragments) for page in pages)
+    ]
+    return _page_offset(outer)[1]
+
+
 def _heads(seen: Seen, pages: int, body: float, fixed_height: bool) -> Seen:
     """The rows at one place that are running heads."""
     counts = Counter(wording for _, row in seen for wording in {_wording(piece, body) for piece in row})

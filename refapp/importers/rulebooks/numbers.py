@@ -41,6 +41,10 @@ def opening(text: str) -> Opening | None:
     return Opening(number, match.end(), (match["word"] or "").lower() + style, (match["stray"] or "").strip())
 
 
+def is_bare_number(text: str) -> bool:
+    return _OPENING.fullmatch(text) is not None
+
+
 @lru_cache(maxsize=1 << 16)
 def parts(number: str) -> Parts:
     """The book's letter (0 for none), then each level: B7.0 is (2, 7), and 100.1a is (0, 100, 1, 1)."""

@@ -10,7 +10,7 @@ from refapp.importers.rulebooks.mending import Spelling, rejoin
 from refapp.importers.rulebooks.numbers import Opening, Parts, parts, readings
 from refapp.importers.rulebooks.paragraphs import BOLD_LINE, Paragraph
 from refapp.importers.rulebooks.sections import Section
-from refapp.importers.rulebooks.titles import split_title
+from refapp.importers.rulebooks.titles import is_cut_short, split_title
 
 FRONT_TITLE = "Front matter"
 CHAPTER_PREFACE = 6  # paragraphs between an unnumbered chapter's heading and its first rule
@@ -40,6 +40,7 @@ def _mended(paragraphs: list[Paragraph], spelling: Spelling) -> list[Paragraph]:
     mended = rejoin(paragraphs)
     for paragraph in mended:
         paragraph.text, paragraph.lead = spelling.unwrap(paragraph.text), spelling.unwrap(paragraph.lead)
+        paragraph.rows = tuple(tuple(map(spelling.unwrap, row)) for row in paragraph.rows)
         if not paragraph.text.startswith(paragraph.lead):
             paragraph.lead = ""
     return mended
@@ -50,6 +51,9 @@ def _rule(paragraphs: list[Paragraph], number: Opening, spelling: Spelling) -> S
     first = replace(head, text=head.text[number.end :], lead=head.lead[number.end :], depth=0)
     if not first.text and body and not body[0].rows:
         first = body.pop(0)  # the number stands on a line of its own
+    if body and body[0].text and is_cut_short(first.text):
+        first.absorb(body.pop(0))
+        first.text, first.lead = spelling.unwrap(first.text), spelling.unwrap(first.lead)
     title, rest = split_title(first)
     title = title[:1].upper() + title[1:]  # small capitals are stored as lower case
     if rest:

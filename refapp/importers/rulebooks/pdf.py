@@ -17,9 +17,12 @@ from refapp.importers.rulebooks.layout import Fragment, Page
 from refapp.importers.rulebooks.lines import from_pages
 from refapp.importers.rulebooks.mending import raised, tidy
 from refapp.importers.rulebooks.paragraphs import Paragraph
+from refapp.importers.rulebooks.spreads import unfolded
 
 MAX_PAGES = 2000
 WORD_GAP = 0.75  # in ems; a wider gap may be a gutter
+LETTER_GAP = 0.12
+WIDEST_LETTER = 1.5
 _BOLD = re.compile(r"bold|black|heavy|demi|[-.,]bd?(?:it?)?$|cmbx|-medi(?:ital)?$", re.IGNORECASE)
 _WORD = re.compile(r"[^\s\x02\ufffe]+[\x02\ufffe]?")  # PDFium marks a hyphen at a line's end with these
 _DINGBATS = re.compile("dingbat|wingding|webding|sorts", re.IGNORECASE)
@@ -42,6 +45,7 @@ class Word(NamedTuple):
     right: float
     baseline: float
     type: Type
+    starts_line: bool  # as PDFium sees it
 
 
 def read_pdf(path: Path, progress: Callable[[int, int], None]) -> tuple[list[Paragraph], list[int]]:
@@ -50,10 +54,12 @@ def read_pdf(path: Path, progress: Callable[[int, int], None]) -> tuple[list[Par
         with pdfium.PdfDocument(path) as document:
             if len(document) > MAX_PAGES:
                 raise ImportRefused(f"It has more than {MAX_PAGES} pages. Split it.")
-            pages = []
+            pages, middles = [], []
             for index in range(len(document)):
                 sheet = document[index]
-                pages.append(Page(str(index + 1), _fragments(list(_words(sheet)))))
+                pages.append(Page(str(index + 1), _fragments(_whole_words(_words(sheet)))))
+                left, bottom, right, top = sheet.get_bbox()
+                middles.append((left + right) / 2 if right - left > top - bottom else None)
                 sheet.close()
                 progress(index + 1, len(document))
     except pdfium.PdfiumError as error:
@@ -64,7 +70,7 @@ def read_pdf(path: Path, progress: Callable[[int, int], None]) -> tuple[list[Par
         raise ImportRefused("It is a damaged or incomplete PDF. Download it again.") from error
     blank = [index for index, page in enumerate(pages, 1) if not page.fragments]
     _check_text(pages)
-    return from_pages(pages), blank
+    return from_pages(unfolded(pages, middles)), blank
 
 
 def _check_text(pages: list[Page]) -> None:
@@ -97,11 +103,16 @@ def _words(sheet: pdfium.PdfPage) -> Iterator[Word]:
 
     for match in _WORD.finditer(text):
         first, last = match.start(), match.end() - 1
+        kind = type_at(first)
         raw.FPDFText_GetCharOrigin(handle, first, x, y)
+        raw.FPDFText_GetLooseCharBox(handle, last, box)
+        if abs(box.left - x.value) + abs(box.bottom - y.value) > WIDEST_LETTER * kind.size * len(match[0]):
+            # PDFium misplaces the origin of a ligature within an embedded page, but not its box.
+            start = raw.FS_RECTF()
+            raw.FPDFText_GetLooseCharBox(handle, first, start)
+            x.value, y.value = start.left, start.bottom + 0.2 * kind.size
         if not (edge_left - 5 <= x.value <= edge_right and edge_bottom <= y.value <= edge_top):
             continue  # left on the pasteboard, or on the facing page of a spread
-        kind = type_at(first)
-        raw.FPDFText_GetLooseCharBox(handle, last, box)
         if kind.turn == 0:
             left, right, baseline = x.value, box.right, -y.value
         elif kind.turn == 1:
@@ -120,7 +131,24 @@ def _words(sheet: pdfium.PdfPage) -> Iterator[Word]:
                 - first
             )
             word = word[:full] + raised(word[full:])
-        yield Word(word, left, max(right, left), baseline, kind)
+        yield Word(word, left, max(right, left), baseline, kind, text[first - 1] == "\n")
+
+
+def _whole_words(pieces: Iterator[Word]) -> list[Word]:
+    """On a page that it takes for vertical writing, PDFium ends a line after each letter."""
+    words: list[Word] = []
+    for piece in pieces:
+        last = words[-1] if words and piece.starts_line else None
+        reach = LETTER_GAP * piece.type.size
+        if (
+            last
+            and -3 * reach < piece.left - last.right < reach
+            and abs(piece.baseline - last.baseline) < reach
+        ):
+            words[-1] = last._replace(text=last.text + piece.text, right=piece.right)
+        else:
+            words.append(piece)
+    return words
 
 
 def _type(textpage: object, index: int) -> Type:

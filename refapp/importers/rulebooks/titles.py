@@ -13,6 +13,7 @@ from refapp.importers.rulebooks.paragraphs import (
 
 MAX_RUN_IN_WORDS = 8
 _RUN_IN = re.compile(r"(.{2,70}?)(?:[:.]|(?<=[?!])|\s[-–—]|—(?=[A-Z]))(?:\s+|(?<=—))(?=\S)")
+_NEVER_LAST = ("and", "or", "of", "the", "an", "&")
 _CHANGE_MARKS = "♦◆►▶•* "
 
 
@@ -28,6 +29,12 @@ def split_title(first: Paragraph) -> tuple[str, str]:
     if alone and could_be_title(alone) and (is_title_case(alone) or _is_phrase(alone)):
         return alone.rstrip(":. "), ""
     return "", text
+
+
+def is_cut_short(text: str) -> bool:
+    """No title or sentence ends with "of" or in the middle of a word. "Option A" is whole."""
+    last = text.rpartition(" ")[2].lower()
+    return last in _NEVER_LAST or (last.endswith("-") and last[:-1].isalpha())
 
 
 def _is_phrase(text: str) -> bool:
@@ -47,6 +54,6 @@ def run_in(paragraph: Paragraph) -> tuple[str, str]:
         title, rest = match[1], text[match.end() :]
         abbreviated = text[match.end(1)] == "." and (len(title.split()[-1]) < 4 or not rest[0].isupper())
         whole = title.count("(") == title.count(")") and title.split()[-1] not in SMALL_WORDS
-        if whole and not abbreviated and not title.startswith(("See ", "(")):
+        if whole and not abbreviated and not re.search(r"^See |^\(|\d\.\d+$", title):
             return title.lstrip(_CHANGE_MARKS), rest
     return "", ""
