@@ -18,6 +18,15 @@ if TYPE_CHECKING:
 LONG_CELL = 7
 
 
+class Lit(NamedTuple):
+    """Where a chart was read."""
+
+    scale: int
+    base: int | None
+    column: int | None
+    row: int | None
+
+
 class Cell(NamedTuple):
     text: str
     classes: str
@@ -35,8 +44,11 @@ class Footnote(NamedTuple):
 class Table:
     calculator: "Calculator"
     index: int
-    tones: dict[str, str]
-    readings: Sequence[Reading] = ()
+    readings: tuple[Lit, ...] = ()
+
+    @cached_property
+    def tones(self) -> dict[str, str]:
+        return chances.tones(self.calculator)
 
     @property
     def chart(self) -> "Chart":
@@ -44,21 +56,18 @@ class Table:
 
     @cached_property
     def lit_rows(self) -> set[int | None]:
-        return {each["row"] for each in self.readings}
+        return {each.row for each in self.readings}
 
     def states(self, scale: int) -> dict[int | None, str]:
         """Which headings of one scale are the "base", and which were "used" or "shifted" to."""
-        readings = [each for each in self.readings if each["scale"] == scale and self.chart.has_columns]
-        used = {
-            each["column"]: "used" if each["base"] in (None, each["column"]) else "shifted"
-            for each in readings
-        }
-        return {each["base"]: "base" for each in readings} | used
+        readings = [each for each in self.readings if each.scale == scale and self.chart.has_columns]
+        used = {each.column: "used" if each.base in (None, each.column) else "shifted" for each in readings}
+        return {each.base: "base" for each in readings} | used
 
     def cells(self, row: int) -> list[Cell]:
         chart, made = self.chart, []
-        lit = {each["column"] for each in self.readings} if chart.has_columns else ()
-        hits = {each["column"] for each in self.readings if each["row"] == row}
+        lit = {each.column for each in self.readings} if chart.has_columns else ()
+        hits = {each.column for each in self.readings if each.row == row}
         for column, text in enumerate(chart.cells[row]):
             is_hit = column in hits if chart.has_columns else bool(hits)
             classes = (
@@ -99,11 +108,13 @@ class Table:
 
 
 def tables(calculator: "Calculator", readings: Sequence[Reading] = ()) -> list[Table]:
-    tones = chances.tones(calculator)
-    return [
-        Table(calculator, index, tones, [each for each in readings if each["chart"] == index])
-        for index in range(len(calculator.charts))
-    ]
+    def lit(chart: int) -> tuple[Lit, ...]:
+        own = (each for each in readings if each["chart"] == chart)
+        return tuple(
+            dict.fromkeys(Lit(each["scale"], each["base"], each["column"], each["row"]) for each in own)
+        )
+
+    return [Table(calculator, index, lit(index)) for index in range(len(calculator.charts))]
 
 
 class Card(NamedTuple):

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import date, timedelta
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -95,8 +94,7 @@ def stepped(declared: Input, text: str, way: int) -> str:
     return show(max(least, min(declared.max, start + step)))
 
 
-@dataclass(frozen=True)
-class Field:
+class Field(NamedTuple):
     input: Input
     text: str
     value: Any
@@ -140,19 +138,19 @@ def fields(
     return made
 
 
-def lines(fields: Iterable[Field], switches: bool = True) -> Iterator[tuple[str, list[Field]]]:
+def lines(fields: Iterable[Field], switches: bool = True) -> Iterator[tuple[str, tuple[Field, ...]]]:
     """Fields as they share lines: a run of "switches", a "pair" of steppers, or one "alone"."""
 
     def style(field: Field) -> str:
         return "switches" if switches and field.is_switch else "pair" if field.is_narrow else "alone"
 
     for kind, group in groupby(fields, style):
-        run = list(group)
+        run = tuple(group)
         if kind == "switches":
             yield kind, run
             continue
         alone = len(run) % 2 if kind == "pair" else len(run)
-        yield from (("alone", [each]) for each in run[:alone])
+        yield from (("alone", (each,)) for each in run[:alone])
         yield from (("pair", run[at : at + 2]) for at in range(alone, len(run), 2))
 
 

@@ -1,9 +1,9 @@
 """The turn and the trackers. Secret trackers come only in a request's body, and go into no address."""
 
-from collections.abc import Iterator, Mapping
+import json
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from itertools import groupby
-from typing import Any
+from typing import NamedTuple
 
 from refapp.engine.errors import BadInput
 from refapp.engine.inputs import Input, read_inputs
@@ -11,7 +11,7 @@ from refapp.engine.turns import MAX_TURNS, Step
 from refapp.engine.values import as_text, read_number
 from refapp.packs.model import Pack
 from refapp.web import forms
-from refapp.web.forms import Action, Given
+from refapp.web.forms import Action, Field, Given
 from refapp.web.site import Query, Reply, Site, redirect
 
 # Where a game does not say how many turns it has, the track shows this many round the present one.
@@ -47,26 +47,53 @@ def _after(trackers: Mapping[str, Input], given: Given, action: Action) -> Given
     return given | {name: as_text(tracker.read((now or 0) + number))}
 
 
-def _panel(pack: Pack, given: Given, secrets: Query) -> dict[str, Any]:
-    """All that parts/trackers.html shows, and the trackers that could be read."""
-    trackers, hidden = open_trackers(pack), secret_trackers(pack)
-    revealed, errors = forms.given_in(secrets, hidden), {}
-    try:
-        read_inputs(trackers | hidden, given | revealed, partial=True)
-    except BadInput as bad:
-        errors = bad.errors
-    sound = {name: text for name, text in given.items() if name not in errors}
-    fields = list(forms.fields(trackers, given, errors, defaults=False).values())
-    return {
-        "status": 400 if errors else 200,
-        "given": sound,
-        "known": sound | {name: text for name, text in revealed.items() if name not in errors},
-        "fields": fields,
+class Panel:
+    """The trackers as parts/trackers.html shows them. One that cannot be read is named, and left out."""
+
+    def __init__(self, pack: Pack, query: Query, secrets: Query, url: str) -> None:
+        trackers, hidden = open_trackers(pack), secret_trackers(pack)
+        given, revealed = forms.given_in(query, trackers), forms.given_in(secrets, hidden)
+        self.url, self.phase = url, query.get("_phase", 1, type=int)
+        self.errors: Mapping[str, str] = {}
+        try:
+            read_inputs(trackers | hidden, given | revealed, partial=True)
+        except BadInput as bad:
+            self.errors = bad.errors
+        self.given = {name: text for name, text in given.items() if name not in self.errors}
+        self.known = self.given | {name: text for name, text in revealed.items() if name not in self.errors}
+        fields = forms.fields(trackers, given, self.errors, defaults=False).values()
         # The calendar moves with every turn, so it stays in sight.
-        "dates": [each for each in fields if each.input.type == "date"],
-        "lines": list(forms.lines((each for each in fields if each.input.type != "date"), switches=False)),
-        "secrets": list(forms.fields(hidden, revealed, errors, defaults=False).values()),
-    }
+        self.dates = [each for each in fields if each.input.type == "date"]
+        self.others = [each for each in fields if each.input.type != "date"]
+        self.secrets = list(forms.fields(hidden, revealed, self.errors, defaults=False).values())
+
+    @property
+    def status(self) -> int:
+        return 400 if self.errors else 200
+
+    @property
+    def summary(self) -> str:
+        return " · ".join(
+            f"{each.input.label}: {each.label_of(each.text)}" for each in self.others if each.text
+        )
+
+    def lines(self, fields: Sequence[Field]) -> Iterator[tuple[str, tuple[Field, ...]]]:
+        return forms.lines(fields, switches=False)
+
+    def carried(self, fields: Sequence[Field]) -> Given:
+        """What a form of these fields must bring along."""
+        own = {each.input.name for each in fields}
+        others = {name: text for name, text in self.given.items() if name not in own}
+        return others | ({"_phase": str(self.phase)} if self.phase > 1 else {})
+
+
+class Phase(NamedTuple):
+    """A step of the turn, in a form by which its drawing can be kept."""
+
+    entry: str
+    condition: str | None
+    notes: tuple[tuple[str, str | None, str | None], ...]
+    is_now: bool
 
 
 def _moved_on(site: Site, pack: Pack, query: Query, *path: object) -> Reply | None:
@@ -85,8 +112,9 @@ def position(site: Site, query: Query, game: str, secrets: Query) -> Reply:
     pack = site.library.game(game)
     if moved := _moved_on(site, pack, query, "position"):
         return moved
+    panel = Panel(pack, query, secrets, site.library.urls.page("games", game, "position"))
     return site.page(
-        "position.html", pack, **_panel(pack, forms.given_in(query, open_trackers(pack)), secrets)
+        "position.html", pack, panel.status, panel=panel, position=json.dumps({"trackers": panel.given})
     )
 
 
@@ -94,31 +122,42 @@ def turn(site: Site, query: Query, game: str, n: int, secrets: Query) -> Reply:
     pack = site.library.game(game)
     if moved := _moved_on(site, pack, query, "turns", n):
         return moved
-    panel = _panel(pack, forms.given_in(query, open_trackers(pack)), secrets)
-    found = site.library.turn(game, n, panel["known"])
-    count = pack.turns.count if pack.turns else None
+    here = site.library.urls.turn(game, n)
+    panel = Panel(pack, query, secrets, here)
+    found = site.library.turn(game, n, panel.known)
+    steps, count = found["steps"], found["count"]
     first = 1 if count else max(1, n - TRACK // 2)
-    phase = max(1, min(query.get("_phase", 1, type=int), len(found["steps"])))
-    known = panel["given"] | {"turn": str(n)}
+    now = max(1, min(panel.phase, len(steps)))
+    address = site.library.urls.turn(game, n, panel.given)
     return site.page(
         "turn.html",
         pack,
+        panel.status,
+        panel=panel,
+        position=json.dumps({"turn": str(n), "phase": now, "trackers": panel.given}),
         n=n,
         turn=found,
         track=range(first, count + 1 if count else min(first + TRACK, MAX_TURNS + 1)),
-        phase=phase,
-        groups=[(name, list(steps)) for name, steps in groupby(enumerate(found["steps"], 1), _group)],
+        turns=here.removesuffix(str(n)),
+        query=address.removeprefix(here),
+        phases=f"{address}{'&' if panel.given else '?'}_phase=",
+        now=now,
+        groups=_groups(steps, now),
         specials=[each for each in found["applying"] if each["entry"] in found["special"]],
-        tools=[
-            each for step in found["steps"][phase - 1 : phase] for each in _tools(site, pack, step, known)
-        ],
-        **panel,
+        tools=list(_tools(site, pack, steps[now - 1], panel.given | {"turn": str(n)})) if steps else [],
     )
 
 
-def _group(numbered: tuple[int, Step]) -> str:
-    _, step = numbered
-    return step["group"] or step["side"] or "Sequence of play"
+def _groups(steps: Sequence[Step], now: int) -> list[tuple[str, list[tuple[int, Phase]]]]:
+    """The numbered phases, under the headings that neighbours share."""
+    groups: list[tuple[str, list[tuple[int, Phase]]]] = []
+    for number, step in enumerate(steps, 1):
+        heading = step["group"] or step["side"] or "Sequence of play"
+        if not groups or groups[-1][0] != heading:
+            groups.append((heading, []))
+        notes = tuple([(note["text"], note["entry"], note["condition"]) for note in step["notes"]])
+        groups[-1][1].append((number, Phase(step["entry"], step["condition"], notes, number == now)))
+    return groups
 
 
 def _tools(site: Site, pack: Pack, step: Step, known: Given) -> Iterator[tuple[str, str]]:

@@ -1,20 +1,17 @@
 """What every view works with: the library, the templates, and the shape of a reply."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import PurePath
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-from jinja2.ext import Extension
+from jinja2 import Environment
 from markupsafe import Markup, escape
 from werkzeug.datastructures import MultiDict
 
-from refapp.engine import values
 from refapp.library import Library
 from refapp.packs.model import Entry, Pack, Problem
-from refapp.web import assets, chances, wording
+from refapp.web import assets, templating
 from refapp.web.charts import Table
 
 Query = MultiDict[str, str]
@@ -33,69 +30,24 @@ def redirect(url: str) -> Reply:
     return Reply(b"", 307, {"Location": url, "Cache-Control": "no-store"})
 
 
-class Unindented(Extension):
-    """The templates' indentation is for their readers, and is not sent."""
-
-    def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
-        return re.sub(r"^ +", "", source, flags=re.MULTILINE)
-
-
-@cache
-def templates() -> Environment:
-    environment = Environment(
-        loader=PackageLoader("refapp.web"),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        extensions=[Unindented],
-        auto_reload=False,
-    )
-    environment.filters |= {
-        "show": values.show,
-        "signed": values.signed,
-        "shift": values.show_shift,
-        "percent": chances.percent,
-        "decimal": chances.decimal,
-        "kinds": wording.kinds,
-        "gist": wording.gist,
-        "name": wording.name,
-        "initials": wording.initials,
-        "outputs": wording.outputs,
-        "rolls": wording.rolls,
-        "tally": wording.tally,
-        "listed": wording.listed,
-        "counted": wording.counted,
-        "figures": wording.figures,
-        "caption": wording.caption,
-        "likely_counts": chances.likely_counts,
-        "upper_first": wording.upper_first,
-    }
-    environment.globals |= {"bars": chances.bars, "factor": wording.factor}
-    return environment
-
-
 @dataclass(frozen=True)
 class Site:
     library: Library
 
     @cached_property
-    def _parts(self) -> dict[object, tuple[Pack | None, Markup]]:
+    def _environments(self) -> dict[str | None, Environment]:
         return {}
-
-    def part(self, name: str, pack: Pack | None, /, **context: object) -> Markup:
-        """A template of kept/, which is drawn once for a pack and these few values."""
-        key = name, pack and pack.id, *context.values()
-        kept = self._parts.get(key)
-        if kept is None or kept[0] is not pack:
-            kept = self._parts[key] = pack, Markup(self.render(f"kept/{name}.html", pack, **context))
-        return kept[1]
 
     def asset(self, name: str) -> str:
         return self.library.urls.page("assets", assets.edition(), name)
 
     def render(self, template: str, pack: Pack | None = None, **context: object) -> str:
-        shared = {"library": self.library, "urls": self.library.urls, "site": self}
-        return templates().get_template(template).render(shared, pack=pack, **context)
+        game = pack.id if pack else None
+        bound = self._environments.get(game)
+        if bound is None or bound.globals["pack"] is not pack:
+            shared = {"library": self.library, "urls": self.library.urls, "site": self, "pack": pack}
+            bound = self._environments[game] = templating.environment(shared)
+        return bound.get_template(template).render(context)
 
     def page(self, template: str, pack: Pack | None = None, status: int = 200, **context: object) -> Reply:
         return Reply(self.render(template, pack, **context).encode(), status)

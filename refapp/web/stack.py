@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from markupsafe import Markup
-
 from refapp.engine.effects import Effects
 from refapp.engine.inputs import Input
 from refapp.packs.model import Pack
@@ -18,16 +16,15 @@ if TYPE_CHECKING:
 class Finding(NamedTuple):
     what: str
     detail: str
-    causes: str
-    url: str  # of the first cause
+    causes: tuple[str, ...]
 
 
 class Handover(NamedTuple):
     """A calculator's switches that stand for entries on the stack."""
 
     calculator: "Calculator"
-    certain: list[Input]
-    either: list[Input]  # several stand for one entry, as when it matters whose stack this is
+    certain: tuple[Input, ...]
+    either: tuple[Input, ...]  # several stand for one entry, as when it matters whose stack this is
 
 
 def effects(site: Site, query: Query, game: str) -> Reply:
@@ -44,23 +41,22 @@ def effects(site: Site, query: Query, game: str) -> Reply:
         "effects.html",
         pack,
         stack=ids,
-        groups=_chips(site, pack, ids),
+        groups=_groups(pack, ids),
         limits=[each for each in limits if each[0] is not None],
         gist=[each for each in _gist(found) if each[1]],
-        findings=[each for each in _findings(site, pack, found) if each[1]],
+        findings=[each for each in _findings(pack, found) if each[1]],
         handovers=[each for calculator in pack.calculators.values() if (each := _handover(calculator, ids))],
     )
 
 
-def _chips(site: Site, pack: Pack, ids: Sequence[str]) -> dict[str, Markup]:
-    """Every entry that has effects, by kind. Counters come first."""
-    groups: dict[str, list[Markup]] = {"marker": [], "unit": []}
-    for entry in pack.entries.values():
-        if entry.effects:
-            groups.setdefault(entry.kind, []).append(
-                site.part("pick", pack, id=entry.id, picked=entry.id in ids)
-            )
-    return {kind: Markup("".join(chips)) for kind, chips in groups.items() if chips}
+def _groups(pack: Pack, ids: Sequence[str]) -> list[tuple[str, tuple[str, ...]]]:
+    """The kinds that have entries with effects, counters first, each with those that are on the stack."""
+    kinds = sorted(pack.kinds, key=lambda kind: (kind != "marker", kind != "unit"))
+    return [
+        (kind, tuple(sorted(id for id in ids if pack.entries[id].kind == kind)))
+        for kind in kinds
+        if any(each.effects for each in pack.kinds[kind])
+    ]
 
 
 def _gist(found: Effects) -> Iterator[tuple[str, str]]:
@@ -72,12 +68,9 @@ def _gist(found: Effects) -> Iterator[tuple[str, str]]:
     yield "Shifts", " · ".join(shifts)
 
 
-def _findings(site: Site, pack: Pack, found: Effects) -> Iterator[tuple[str, list[Finding]]]:
-    def titles(ids: Sequence[str]) -> str:
-        return ", ".join([pack.entries[id].title for id in ids])
-
-    def finding(what: str, detail: str | None, ids: Sequence[str]) -> Finding:
-        return Finding(what, detail or "", titles(ids), site.library.urls.entry(pack.id, ids[0]))
+def _findings(pack: Pack, found: Effects) -> Iterator[tuple[str, list[Finding]]]:
+    def finding(what: str, detail: str | None, causes: Sequence[str]) -> Finding:
+        return Finding(what, detail or "", tuple(causes))
 
     limits, by = found["limits"], found["limited_by"]
     distances = ((limits["hexes"], "hex", "hexes", by["hexes"]), (limits["mp"], "MP", "MP", by["mp"]))
@@ -88,7 +81,8 @@ def _findings(site: Site, pack: Pack, found: Effects) -> Iterator[tuple[str, lis
     ]
     shifts = [finding(each["text"], each["condition"], each["because"]) for each in found["shifts"]]
     for lost in found["lost_shifts"]:
-        shifts.append(finding(f"No {lost['text']}:", f"lost to {titles(lost['lost_to'])}", lost["because"]))
+        bans = ", ".join(pack.entries[id].title for id in lost["lost_to"])
+        shifts.append(finding(f"No {lost['text']}:", f"lost to {bans}", lost["because"]))
     yield "Movement", moves
     yield "Not allowed", [finding(upper_first(each["what"]), "", each["because"]) for each in found["cannot"]]
     yield "Combat shifts", shifts
@@ -101,4 +95,4 @@ def _handover(calculator: "Calculator", ids: Sequence[str]) -> Handover | None:
     tickable = [each for each in switches if each.type in ("yes/no", "count")]
     certain = [each for each in tickable if causes.count(each.spec.see) == 1]
     either = [each for each in tickable if each not in certain]
-    return Handover(calculator, certain, either) if switches else None
+    return Handover(calculator, tuple(certain), tuple(either)) if switches else None

@@ -278,7 +278,7 @@ def test_the_position_survives_fills_calculators_and_follows_results(phone):
 
 def test_the_turn_tab_returns_to_the_phase(phone):
     phone.goto(f"{GAME}/turns/7")
-    phone.get_by_label("Go to phase 3").click()
+    phone.get_by_role("link", name="Go to phase 3").click()
     phone.locator("#phase a.button", has_text="Sudden Death").click()
     expect(phone.locator("h1")).to_have_text("Sudden Death")
     phone.get_by_role("link", name="Turn", exact=True).click()

@@ -1,0 +1,73 @@
+"""The templates, bound to one game at a time so that Jinja runs each file of macros only once."""
+
+import re
+from collections.abc import Callable, Hashable, Mapping, MutableMapping
+from functools import cache
+from importlib.resources import files
+from threading import Lock
+from types import CodeType
+from typing import Any
+
+from cachetools import LRUCache, cached
+from jinja2 import BaseLoader, Environment, StrictUndefined, Template
+
+from refapp.engine import values
+from refapp.web import chances, wording
+
+MOST_KEPT_CHARACTERS = 8_000_000
+
+_FILTERS: dict[str, Callable[..., Any]] = {
+    "show": values.show,
+    "signed": values.signed,
+    "shift": values.show_shift,
+    "bars": chances.bars,
+    "decimal": chances.decimal,
+    "likely_counts": chances.likely_counts,
+    "percent": chances.percent,
+    "caption": wording.caption,
+    "counted": wording.counted,
+    "factor": wording.factor,
+    "figures": wording.figures,
+    "gist": wording.gist,
+    "initials": wording.initials,
+    "kinds": wording.kinds,
+    "listed": wording.listed,
+    "name": wording.name,
+    "outputs": wording.outputs,
+    "rolls": wording.rolls,
+    "tally": wording.tally,
+    "upper_first": wording.upper_first,
+}
+
+
+@cached(LRUCache(MOST_KEPT_CHARACTERS, len), key=lambda *call: call, lock=Lock())
+def kept(macro: Callable[..., str], *arguments: Hashable) -> str:
+    """What a macro drew for these arguments before. A macro belongs to one version of one pack."""
+    return macro(*arguments)
+
+
+class _Loader(BaseLoader):
+    """Compiles each template once for all the games."""
+
+    def load(
+        self, environment: Environment, name: str, globals: MutableMapping[str, Any] | None = None
+    ) -> Template:
+        return Template.from_code(environment, _compiled(name), globals or {})
+
+
+@cache
+def _compiled(name: str) -> CodeType:
+    source = (files("refapp.web") / "templates" / name).read_text(encoding="utf-8")
+    # The indentation is for the templates' readers, and is not sent.
+    unindented = re.sub(r"^ +", "", source, flags=re.MULTILINE)
+    return environment({}).compile(unindented, name, f"templates/{name}")
+
+
+def environment(shared: Mapping[str, object]) -> Environment:
+    """Every template and macro of it sees the `shared` names."""
+    made = Environment(
+        loader=_Loader(), autoescape=True, undefined=StrictUndefined, trim_blocks=True, auto_reload=False
+    )
+    made.filters |= _FILTERS
+    made.globals = {"dict": dict, "range": range, "kept": kept, **shared}
+    return made
