@@ -78,9 +78,9 @@ class _Memory(RamStorage):  # type: ignore[misc]
         return _Memory()
 
 
-def _keys(entry: Entry) -> list[str]:
+def _keys(entry: Entry, own: list[Passage]) -> list[str]:
     titles = {name_key(words(title)) for title in (entry.title, _ASIDE.sub("", entry.title)) if entry.titled}
-    aliases = {"=" + name_key(words(alias)) for alias in entry.aliases}
+    aliases = {"=" + name_key(words(alias)) for field, alias in own if field == Field.ALIAS}
     numbers = {number_key(number, entry.kind == "card") for number in entry.numbers}
     return sorted((titles | aliases | numbers) - {"=", "=="})
 
@@ -91,7 +91,7 @@ def _write(pack: Pack, passages: Sequence[list[Passage]], phrases: Collection[st
     with whoosh.writer(limitmb=1 << 20, compound=False) as writer:
         for entry, own in zip(pack.entries.values(), passages, strict=True):
             text = "\n".join(passage for _, passage in own)
-            writer.add_document(id=entry.id, keys=" ".join(_keys(entry)), words=text)
+            writer.add_document(id=entry.id, keys=" ".join(_keys(entry, own)), words=text)
     return whoosh
 
 
@@ -170,7 +170,7 @@ def _arrays(pack: Pack, passages: Sequence[list[Passage]], read: _Postings) -> d
 
 def build(pack: Pack) -> tuple[Index, RamStorage]:
     """The arrays, and the Whoosh index that they were read from."""
-    passages = list(pack_passages(pack.entries))
+    passages = list(pack_passages(pack))
     known = thesaurus(pack.synonyms, initials(passages))
     phrases = {term for targets in known.links.values() for term in targets if "_" in term}
     whoosh = _write(pack, passages, phrases)

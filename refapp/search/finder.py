@@ -11,7 +11,8 @@ from refapp.search.box.answering import Answer, Box
 from refapp.search.index import merge
 from refapp.search.pages import named_page
 from refapp.search.query import read_query
-from refapp.search.ranking import Found, Ranker
+from refapp.search.ranking import Ranker
+from refapp.search.reading import Found
 from refapp.search.reply import Hit, SearchReply
 from refapp.search.snippets import snippet
 from refapp.search.store import index_of
@@ -50,7 +51,7 @@ class _Scope:
         reply, typed = _nothing(), words(q)
         query = read_query(q, self.index, WEIGHTS)
         found, answers = self.ranker.rank(query, KINDS.index(kind) if kind else None, limit)
-        reply["hits"] = hits = [self._hit(each) for each in found]
+        reply["hits"] = hits = [self._hit(each) for each in self._rule_first(found)]
         if hits:
             reply["match"] = "good" if answers else "weak"
         if answer := self.box.answer(q, typed, position):
@@ -59,8 +60,17 @@ class _Scope:
         likeliest = hits[0]["game"] if hits else None
         packs = sorted(self.packs, key=lambda pack: pack.id != likeliest)
         if page := named_page(q, typed, packs, self.urls):
-            reply["goto"], reply["goto_label"], reply["unplaced"] = page
+            reply["goto"], reply["goto_label"], reply["unplaced"], answers = page
+            reply["match"] = "good" if answers else reply["match"]
         return reply
+
+    def _rule_first(self, found: list[Found]) -> list[Found]:
+        """A glossary line gives way to the rule that it points to."""
+        if found and (line := self.entries[found[0].entry]).kind == "glossary":
+            for at, each in enumerate(found):
+                if (rule := self.entries[each.entry]).id in line.links and rule.game == line.game:
+                    return [each, *found[:at], *found[at + 1 :]] if rule.kind != "glossary" else found
+        return found
 
     def _hit(self, found: Found) -> Hit:
         entry = self.entries[found.entry]
@@ -135,7 +145,9 @@ class Finder:
 
     def _named_game(self, q: str) -> tuple[str, str] | None:
         """The game whose name begins or ends the query, and the rest of the query."""
-        found = list(spans(q)) if len(self._packs) > 1 and not self._name_words.isdisjoint(words(q)) else []
+        if len(self._packs) < 2 or self._name_words.isdisjoint(words(q)):
+            return None
+        found = list(spans(q))
         typed = tuple(word for word, _, _ in found)
         for size in range(len(typed) - 1, 0, -1):
             if game := self._names.get(typed[:size]):

@@ -79,8 +79,9 @@ class Index:
         return np.cumsum(self.entry_tokens) - self.entry_tokens
 
     @cached_property
-    def passage_start(self) -> Ints:
-        return np.concatenate([[0], np.cumsum(self.passage_length)])
+    def passage_start(self) -> memoryview:
+        """A view gives single numbers faster than an array does."""
+        return np.concatenate([[0], np.cumsum(self.passage_length)]).data
 
     @cached_property
     def entry_opening(self) -> list[int]:

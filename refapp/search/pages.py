@@ -9,7 +9,8 @@ from refapp.packs.model import Pack
 from refapp.packs.numbers import known_spelling
 from refapp.packs.urls import Urls
 from refapp.search.box.pieces import Kind, pieces
-from refapp.search.words import stem
+from refapp.search.query import ASKING
+from refapp.search.words import SILENT, join_tens, stem
 
 _TURN = re.compile(r"\b(?:turn|gt|t) ?(\d{1,3})(?![\w.])|\b(\d{1,3})(?:st|nd|rd|th) (?:game )?turn\b")
 _LAST_TURN = 999
@@ -19,16 +20,19 @@ class Page(NamedTuple):
     url: str
     label: str
     unplaced: list[str]
+    answers: bool  # the query asks for the page and no more
 
 
 def _turn(typed: Sequence[str], packs: Iterable[Pack], urls: Urls) -> Page | None:
-    named = _TURN.findall(" ".join(word if word == "turns" else stem(word) for word in typed))
+    terms = " ".join(word if word == "turns" else stem(word) for word in join_tens(" ".join(typed)).split())
+    named = _TURN.findall(terms)
     n = int("".join(named[0])) if len(named) == 1 else 0
     for pack in packs if n else ():
         turns = pack.turns
         if turns and turns.has_turns and n <= (turns.count or _LAST_TURN):
             label = f"Turn {n}: {turns.label(n)}" if turns.labels else turns.label(n)
-            return Page(urls.turn(pack.id, n), f"{label} ({pack.short_title or pack.title})", [])
+            alone = (SILENT | ASKING | {"game", "happen"}).issuperset(_TURN.sub("", terms).split())
+            return Page(urls.turn(pack.id, n), f"{label} ({pack.short_title or pack.title})", [], alone)
     return None
 
 
@@ -37,7 +41,9 @@ def _cited_rule(typed: Sequence[str], packs: Iterable[Pack], urls: Urls) -> Page
         if known_spelling(typed[-1], pack.numbers):
             return None
         if number := known_spelling(typed[-1], pack.citations):
-            return Page(urls.rule(pack.id, number), f"Rule {number} ({pack.short_title or pack.title})", [])
+            return Page(
+                urls.rule(pack.id, number), f"Rule {number} ({pack.short_title or pack.title})", [], False
+            )
     return None
 
 
@@ -53,7 +59,9 @@ def _odds(query: str, urls: Urls) -> Page | None:
         given["shift"] = shift
         label += f", shifted {show_shift(shift)}"
     unplaced = [piece.text for piece in cut if piece.kind not in (Kind.STRENGTHS, Kind.SHIFT, Kind.PAUSE)]
-    return Page(urls.odds(given), label + (f" (left out: {', '.join(unplaced)})" * bool(unplaced)), unplaced)
+    if unplaced:
+        label += f" (left out: {', '.join(unplaced)})"
+    return Page(urls.odds(given), label, unplaced, not unplaced)
 
 
 def named_page(query: str, typed: Sequence[str], packs: Sequence[Pack], urls: Urls) -> Page | None:

@@ -3,13 +3,16 @@
 import re
 import textwrap
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from enum import IntEnum
+from itertools import filterfalse, zip_longest
 
-from refapp.packs.model import Entry
+from refapp.packs.model import Entry, Pack
 from refapp.packs.plain import plain_text
 
 LONGEST_PASSAGE = 260
+MOST_HOLDERS = 4  # of the entries that share a cited number
+NARROW_TABLE = 4  # columns
 
 
 class Field(IntEnum):
@@ -75,16 +78,31 @@ def _heading(block: str, plain: str) -> str | None:
     return heading if heading and not _ASIDES.fullmatch(heading) else None
 
 
+def _cells(row: str) -> list[str]:
+    return [cell.strip() for cell in row.strip("|").split(" | ")]
+
+
+def _blocks(markdown: str) -> Iterator[str]:
+    """Paragraphs, list items and table rows. A narrow table's cells are told with their headings."""
+    blocks = [block.strip() for block in _BLOCK.split(markdown)]
+    headings: list[str] = []
+    for block, following in zip(blocks, [*blocks[1:], ""], strict=True):
+        if not block.startswith("|"):
+            headings = []
+            yield block[bullet.end() :] if (bullet := _BULLET.match(block)) else block
+        elif following and _RULED.fullmatch(following) and len(_cells(block)) <= NARROW_TABLE:
+            headings = _cells(block)
+        elif not _RULED.fullmatch(block):
+            yield " · ".join(
+                ": ".join(filter(None, pair)) for pair in zip_longest(headings, _cells(block), fillvalue="")
+            )
+
+
 def _body(markdown: str) -> Iterator[Passage]:
     field = Field.LEAD
-    for raw in _BLOCK.split(markdown):
-        block = raw.strip()
-        if bullet := _BULLET.match(block):
-            block = block[bullet.end() :]
-        if _RULED.fullmatch(block):
-            continue
-        plain = _plain(block.strip("|").replace(" | ", " · "))
-        if heading := _heading(block, plain):
+    for block in filterfalse(_RULED.fullmatch, _blocks(markdown)):
+        plain = _plain(block)
+        if " · " not in plain and (heading := _heading(block, plain)):
             yield Field.HEADING, heading
         aside = False
         for sentence in _sentences(plain):
@@ -93,47 +111,50 @@ def _body(markdown: str) -> Iterator[Passage]:
             field = Field.TEXT
 
 
-def _ancestors(entry: Entry, entries: Mapping[str, Entry]) -> Iterator[str]:
-    for _ in range(2):
-        if entry.parent is None or entry.parent not in entries:
-            return
-        entry = entries[entry.parent]
-        if entry.titled:
-            yield entry.title
-
-
-def _citations(entries: Mapping[str, Entry]) -> dict[str, list[Passage]]:
-    """For each rule number, what is said where it is cited: "may Retreat (9.2)"."""
+def _citations(pack: Pack) -> dict[str, list[Passage]]:
+    """For each entry, what is said where it is cited: "may Retreat (9.2)". The glossary's terms name it."""
     cited: dict[str, list[Passage]] = defaultdict(list)
-    for entry in entries.values():
+    for entry in pack.entries.values():
+        defines = entry.kind == "glossary"
         for start, _, _, number in entry.mentions:
-            if number is None:
-                continue
             before = _SEE.sub("", entry.text[max(start - 120, 0) : start])
-            if entry.kind == "glossary":
+            said = []
+            if number and defines:
                 clause = re.sub(r"[\d.]+", "", before.rpartition(";")[2])
-                cited[number] += [(Field.CITATION, entry.title), (Field.DEFINITION, clause)]
-            elif called := _CITING.search(_tidy(before.rpartition("\n")[2])[-60:]):
-                cited[number].append((Field.CITATION, called[1]))
+                said = [(Field.ALIAS, entry.title), (Field.DEFINITION, _plain(clause))]
+            elif number and (called := _CITING.search(_tidy(before.rpartition("\n")[2])[-60:])):
+                said = [(Field.CITATION, called[1])]
+            for holder in pack.numbers.get(number or "", ())[:MOST_HOLDERS]:
+                cited[holder.id] += said
+        if defines:  # where its author says "see"
+            for id in sorted(set(entry.links) - {mention.entry for mention in entry.mentions}):
+                cited[id].append((Field.ALIAS, entry.title))
     return cited
 
 
-def pack_passages(entries: Mapping[str, Entry]) -> Iterator[list[Passage]]:
+def _opening_below(entry: Entry, pack: Pack) -> str:
+    """For a heading with no text of its own, the first sentence under it."""
+    while not entry.text and (children := pack.children(entry.id)):
+        entry = children[0]
+    return next((text for field, text in _body(entry.text) if field >= Field.SUMMARY), "")
+
+
+def pack_passages(pack: Pack) -> Iterator[list[Passage]]:
     """The passages of each entry in turn. Each entry has one to show."""
-    cited = _citations(entries)
-    for entry in entries.values():
+    cited = _citations(pack)
+    for entry in pack.entries.values():
         named = {
             Field.TITLE: [entry.title] if entry.titled else [],
             Field.ALIAS: entry.aliases,
             Field.QUESTION: entry.questions,
-            Field.PARENT: list(_ancestors(entry, entries)),
+            Field.PARENT: [each.title for each in pack.breadcrumbs(entry)[-2:] if each.titled],
             Field.NUMBER: entry.numbers,
         }
-        passages = [
-            (field, _tidy(text)[:LONGEST_PASSAGE]) for field, texts in named.items() for text in texts
-        ]
-        passages += [each for number in entry.numbers for each in cited.get(number, ())]
+        passages = [(field, text) for field, texts in named.items() for text in texts] + cited[entry.id]
+        passages = [(field, _tidy(text)[:LONGEST_PASSAGE]) for field, text in passages]
         passages += [(Field.SUMMARY, sentence) for sentence in _sentences(_plain(entry.summary))]
         passages += _body(entry.text)
         passages += [(Field.FACT, part) for fact in entry.facts for part in _sentences(_tidy(fact))]
-        yield passages if passages and passages[-1][0] >= Field.SUMMARY else [*passages, (Field.TEXT, "")]
+        if not passages or passages[-1][0] < Field.SUMMARY:
+            passages.append((Field.ASIDE, _opening_below(entry, pack)))
+        yield passages

@@ -7,7 +7,7 @@ from refapp.search import spelling
 from refapp.search.index import Index
 from refapp.search.thesaurus import LONGEST_PHRASE, data_lines
 from refapp.search.weights import Weights
-from refapp.search.words import SILENT, name_key, number_key, stem, words
+from refapp.search.words import SILENT, join_tens, name_key, number_key, stem, words
 
 MOST_WORDS = 32
 MOST_NAMED = 20  # entries called by one name or number
@@ -18,6 +18,7 @@ _OPENERS = ASKING.union(words("do does is are if i my"))
 _WANTS_FIGURE = re.compile(r"\bhow (?:many|much|far|long|often)\b|\b(?:max|min|limit|cost|cap\b|worth|size)")
 _PARTICLES = frozenset(words("away back off out up down home"))
 _AFFIXED = re.compile(r"(?:un|non|re|over|mis|pre)?(.{4,}?)(?:less|ation|able|ment|ness|ers?|al|ly|y)?")
+_COMMA_NUMBER = re.compile(r"\d+(?:,\d+)+")
 _ORDINAL = re.compile(r"(\d+)(?:st|nd|rd|th)")
 _RULE_WORDS = frozenset({"rule", "rules", "section", "sec", "case", "paragraph", "para", "chapter", "see"})
 _SIGNS = re.compile(
@@ -54,7 +55,9 @@ class _Reader:
         self.query = Query()
 
     def read(self, text: str) -> Query:
-        typed = words(_SIGNS.sub(lambda sign: " rule " if sign[1] else " card ", text))
+        if _COMMA_NUMBER.fullmatch(text):  # as some phones' keypads type it
+            text = text.replace(",", ".")
+        typed = words(_SIGNS.sub(lambda sign: " rule " if sign[1] else " card ", join_tens(text)))
         unfinished = text[-1:].isalnum() and len(typed) <= MOST_WORDS
         whole = name_key(typed)
         self.query.question = len(typed) > 5 or (len(typed) > 2 and typed[0] in _OPENERS)
@@ -197,8 +200,9 @@ class _Reader:
             below = term + "." if concept.terms or not unfinished else term
             for other in spelling.completions(self.index, below):
                 concept.offer(other, 0.4)
-            if self.query.missing_number:
-                self._mean(concept, term.rpartition(".")[0], 0.4)
+            if self.query.missing_number and not concept.terms:
+                above = term.rpartition(".")[0]
+                self._mean(concept, above if "." in above else f"{above}.0", 0.4)
 
     def _compounds(self, typed: list[str], concepts: list[Concept]) -> None:
         """A term that spans several words stands for each of them: a phrase, odds, or a split word."""
@@ -233,7 +237,11 @@ class _Reader:
             return ""
         if joined in self.index.real_words:
             return stem(joined)
-        if first.importance and second.importance and not (first.terms and second.terms):
+        if (
+            first.importance
+            and second.importance
+            and not (first.terms and second.terms and first.sound and second.sound)
+        ):
             near = [word for word in spelling.near(self.index, joined) if len(word) >= len(joined)]
             return stem(near[0] if near else joined)
         return stem(joined) if len(joined) > 8 else ""

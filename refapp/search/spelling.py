@@ -2,6 +2,8 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from functools import lru_cache
+from itertools import groupby
 
 from refapp.search.index import Index
 from refapp.search.words import SILENT, stem
@@ -9,6 +11,7 @@ from refapp.search.words import SILENT, stem
 MOST_COMPLETIONS = 6
 MOST_TITLES = 4
 LONGEST_WORD = 30
+_SPOKEN = str.maketrans("cqzw", "kksv", "aeiouyh")
 
 
 def _range(words: list[str], prefix: str) -> slice:
@@ -45,6 +48,13 @@ def near(index: Index, word: str) -> list[str]:
     return nearest(word, index.spellings[_range(index.spellings, word[0])], 1)
 
 
+@lru_cache(maxsize=1 << 16)
+def _sound(word: str) -> str:
+    """The consonants as they are spoken, which "luitenant" and "alexander" get right."""
+    spoken = word.replace("ph", "f").replace("x", "ks").translate(_SPOKEN)
+    return "".join(letter for letter, _ in groupby(spoken))
+
+
 def repairs(index: Index, word: str, unfinished: bool, slight: bool) -> list[str]:
     """The nearest words: one slip away or, unless only a `slight` repair will do, two in a long word."""
     if not 3 <= len(word) <= LONGEST_WORD or not word.isalpha():
@@ -61,6 +71,8 @@ def repairs(index: Index, word: str, unfinished: bool, slight: bool) -> list[str
     own = index.spellings[_range(index.spellings, word[0])]
     if not found and len(word) > 6:
         found = nearest(word, own, 2)
+    if not found and len(word) > 7:
+        found = [each for each in own if _sound(each) == _sound(word) and abs(len(each) - len(word)) < 3][:4]
     if not found and unfinished and len(word) > 4:
         begun = tuple(nearest(word, [each[: len(word)] for each in own], 1))
         found = [each for each in own if each.startswith(begun)][:4] if begun else []

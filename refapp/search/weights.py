@@ -42,7 +42,7 @@ class Signs(NamedTuple):
     one_word: float
     words: float  # the logarithm of their number
     wants_figure: float
-    ordinary: float  # no glossary line, appendix or note
+    sidelined: float  # a glossary line, an appendix or a note
     has_questions: float  # such an entry has more ways to match, so more is asked of it
 
 
@@ -50,16 +50,17 @@ class Signs(NamedTuple):
 class Weights:
     # For a few words, and for a whole question.
     evidence: tuple[Evidence, Evidence] = (
-        Evidence(3.5, 0.0, 1.2, 2.7, 1.8, 0.8, 3.4, 2.1, 1.9, 0.5, 15.9, 3.8, 1.9),
-        Evidence(2.9, -0.2, 1.5, 2.9, 1.4, 1.8, 3.8, 2.1, 2.4, 1.2, 16.0, 3.5, 1.9),
+        Evidence(3.3, 0.5, 0.6, 2.8, 0.9, 0.8, 3.3, 2.2, 1.8, 0.6, 16.7, 3.5, 1.9),
+        Evidence(2.8, 0.3, 1.0, 3.0, 0.5, 1.7, 3.8, 2.2, 2.3, 1.4, 16.8, 3.2, 1.9),
     )
     standing: tuple[Traits, Traits] = (
-        Traits(-5.5, -0.4, -3.8, -1.2, 0.3, -0.9, 2.4, -3.1, -0.8),
-        Traits(-5.2, -0.4, -3.6, -1.2, 0.0, -0.8, 2.3, -2.8, -2.1),
+        Traits(-5.4, -0.5, -3.9, -1.1, 0.3, -1.1, 1.6, -3.2, -0.9),
+        Traits(-5.4, -0.4, -3.7, -1.2, 0.1, -0.9, 1.4, -2.9, -2.0),
     )
-    named: float = 4.69  # the query is exactly the title; the next three are shares of that
+    named: float = 5.15  # the query is exactly the title; the next four are shares of that
     alias: float = 0.54
     begun: float = 1.68  # ...or the start of a title
+    sidelined: float = 0.3  # ...or that of a glossary line, an appendix or a note
     number: float = 6.0
 
     # BM25F. By field: title, alias, question, heading, citation, definition, parent, number,
@@ -88,7 +89,7 @@ class Weights:
     topical: float = 0.75  # how far it matters that some entry dwells on the word
     vaguer: float = 0.3  # the lower, the less a synonym says that is commoner than the word
 
-    signs: Signs = Signs(-9.2, 0.38, 3.7, 4.3, 1.3, -1.5, 2.2, -2.5)
+    signs: Signs = Signs(-7.0, 0.38, 3.7, 4.3, 1.3, -1.5, -2.2, -2.5)  # noqa: RUF009 (a tuple)
 
     def frequency(self, field: Ints, length: Floats) -> Floats:
         """What one word counts for, by its field and the length of its entry."""

@@ -33,6 +33,8 @@ NUMBERS = {word: str(n) for n, word in enumerate(CARDINALS)} | {
     word: str(n * 10) for n, word in enumerate(_TENS, 3)
 }
 ORDINALS = {word: f"{n}{('st', 'nd', 'rd', 'th')[min(n, 4) - 1]}" for n, word in enumerate(_ORDINALS, 1)}
+_UNITS = "|".join(CARDINALS[1:10] + _ORDINALS[:9])
+_TWO_WORD_NUMBER = re.compile(rf"(?ai)\b(twenty|{'|'.join(_TENS[:-1])})[{DASHES} ]({_UNITS})\b")
 
 _IRREGULAR = dict(
     pair.split(":")
@@ -93,6 +95,11 @@ def stem(word: str) -> str:
     if not hasattr(_stemmers, "english"):
         _stemmers.english = Stemmer.Stemmer("english")
     return str(_stemmers.english.stemWord(word))
+
+
+def join_tens(text: str) -> str:
+    """Twenty-one as 21, and twenty second as 22nd."""
+    return _TWO_WORD_NUMBER.sub(lambda found: stem(found[1].lower())[0] + stem(found[2].lower()), text)
 
 
 def spans(text: str) -> Iterator[tuple[str, int, int]]:

@@ -57,25 +57,24 @@ class Box:
 
     def __init__(self, packs: Sequence[Pack], urls: Urls, real_words: Container[str]) -> None:
         self._books = [Phrasebook(pack, each) for pack in packs for each in pack.calculators.values()]
-        self._stems = frozenset().union(*(book.stems for book in self._books))
         self._urls, self._real = urls, real_words
 
     def answer(self, query: str, typed: Sequence[str], position: Mapping[str, object]) -> Answer | None:
         """`typed` holds the query's words, which rule most queries out at once."""
         terms = [stem(word) for word in typed if word not in FILLERS]
-        if all(map(str.isalpha, terms)) and (len(terms) < 2 or not self._stems.issuperset(terms[:-1])):
+        wordy = all(map(str.isalpha, terms))
+        if wordy and len(terms) < 2:
             return None
-        cut = pieces(query)
+        books = [book for book in self._books if not wordy or book.may_read(terms[:-1])]
+        cut = pieces(query) if books else []
         if len(cut) > MOST_PIECES:
             return None
         paired = any(piece.kind in (Kind.STRENGTHS, Kind.ODDS) for piece in cut)
-        unsound = any(word.isalpha() and word not in self._real for word in typed)
+        unsound = len(cut) > 1 and any(word.isalpha() and word not in self._real for word in typed)
         books = [
             book
-            for book in self._books
-            if (paired and book.calculator.sides)
-            or (unsound and len(cut) > 1)
-            or not book.stems.isdisjoint(terms)
+            for book in books
+            if (paired and book.calculator.sides) or unsound or not book.stems.isdisjoint(terms)
         ]
         fitting = [placing for book in books if (placing := self._placing(cut, book))]
         best = min(fitting, key=lambda placing: len(placing.unplaced), default=None)

@@ -1,7 +1,7 @@
 """The words that one calculator answers to, all taken from what it declares."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from enum import Enum, auto
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
@@ -60,6 +60,8 @@ class Phrasebook:
         self.spellings: set[str] = set()
         self._learn_all()
         self.longest = max(LONGEST_PHRASE, *map(len, self.meanings))
+        own = (phrase for phrase, each in self.meanings.items() if each.input or each.role is Role.CALL)
+        self._own_stems = frozenset(phrase[0] for phrase in own)
         self.stems = frozenset(word for phrase in self.meanings for word in phrase)
 
     def _learn_all(self) -> None:
@@ -111,6 +113,10 @@ class Phrasebook:
         if declared is None or declared.spec.aliases or declared.spec.words:
             return False
         return meaning.role is Role.CHOICE or declared.type == "yes/no"
+
+    def may_read(self, terms: Sequence[str]) -> bool:
+        """Whether these words, with no figure, can begin a calculation."""
+        return self.stems.issuperset(terms) and not self._own_stems.isdisjoint(terms)
 
     def hinted(self, term: str) -> list[str]:
         """The inputs that have this word in one of their names."""

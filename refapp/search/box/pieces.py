@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from refapp.engine.values import typed
-from refapp.search.words import NUMBERS, SILENT, fold, stem, words
+from refapp.search.words import NUMBERS, SILENT, fold, join_tens, stem, words
 
 
 class Kind(Enum):
@@ -69,13 +69,8 @@ _PATTERNS = {  # the first that fits is taken
     ),
 }
 _PIECES = re.compile("|".join(f"(?P<{kind.name}>{pattern})" for kind, pattern in _PATTERNS.items()))
-_NUMBER_WORDS = re.compile(rf"\b({'|'.join(NUMBERS)})\b(?:[ -]({'|'.join(list(NUMBERS)[1:10])})\b)?")
+_NUMBER_WORDS = re.compile(rf"\b(?:{'|'.join(NUMBERS)})\b")
 _HYPHEN = re.compile(r"(?<=[^\W\d])[-_](?=[^\W\d])")
-
-
-def _digits(found: re.Match[str]) -> str:
-    first, second = int(NUMBERS[found[1]]), NUMBERS.get(found[2], "")
-    return str(first + int(second)) if second and 20 <= first < 100 else f"{first} {second}".strip()
 
 
 def _sum(text: str) -> str:
@@ -97,7 +92,8 @@ def _values(kind: Kind, found: re.Match[str]) -> tuple[str, ...]:
 
 def pieces(query: str) -> list[Piece]:
     """Words that say nothing are left out."""
-    text = _HYPHEN.sub(" ", _NUMBER_WORDS.sub(_digits, typed(query).casefold()))
+    in_digits = _NUMBER_WORDS.sub(lambda found: NUMBERS[found[0]], join_tens(typed(query).casefold()))
+    text = _HYPHEN.sub(" ", in_digits)
     cut: list[Piece] = []
     for found in _PIECES.finditer(text):
         kind = Kind[found.lastgroup or ""]

@@ -254,6 +254,9 @@ class Placing:
         in_a_row = bare and bare[-1] - bare[0] < len(bare)
         if not in_a_row or len(bare) != len(needed) or not self.given.keys().isdisjoint(needed):
             return
+        first = self.slots[bare[0]].text
+        if "." in first and first in self.book.pack.numbers:  # "reserves 17.4" names a rule
+            return
         if self._at(bare[0] - 1).role is Role.CALL and not self._at(bare[-1] + 1).stray:
             for name, at in zip(needed, bare, strict=True):
                 self._give(name, self.slots[at].values[0], self.slots[at])

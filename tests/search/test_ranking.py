@@ -1,0 +1,156 @@
+"""An invented rulebook, with no aliases or questions, as an import gives it."""
+
+import html
+import re
+
+import pytest
+
+from refapp.search.snippets import parts
+
+BOOK = """
+    # 1.0 Movement
+
+    ## 1.1 Marching
+
+    A column moves one space for each action. It may not enter a space that it left in a Retreat (2.2).
+
+    ## 1.2 Laden Columns
+
+    A column with more Grain than Wagons is slowed. It moves one space for two actions.
+
+    ## 1.3 Ships
+
+    A Ship sails between ports. Ships never enter a river.
+
+    ## 1.4 Boats
+
+    A Boat is rowed along a river. Captain Aleksandr may use any Boat.
+
+    ## 1.5 Stacking
+
+    Columns of both allies share spaces freely. A space holds at most three columns. Forts are not columns.
+
+    # 2.0 Battle
+
+    ## 2.1 Call to Battle
+
+    The active player names a space. Hits fall first on the 21st Brigade, and <b>then</b> on R&D units.
+
+    | Season | Cards |
+    |---|---|
+    | Summer | 6 |
+    | Winter | 4 |
+
+    ## 2.2 Ending a Battle
+
+    The loser must Retreat to an adjacent space. Points that are not spent are lost.
+
+    **REARGUARD:** One column may stay behind to cover the others.
+
+    ## 2.3 Tribute
+
+    A column in its own city may add one Coin to its chest.
+
+    ## 2.4 Sieges
+
+    A camp outside a fort eats Grain. Grain is dear, Grain is heavy and Grain rots, so guard your Grain.
+
+    # Design Notes
+
+    ## Stacking
+
+    Stacking was our hardest problem, and we changed the stacking rules often.
+"""
+PACK = """
+    format: 1
+    title: My Game
+    glossary:
+      Hindmost: {means: the last column, see: 2-2-ending-a-battle}
+    synonyms:
+      - [tribute, danegeld]
+"""
+CARDS = """
+    ## Ambush
+
+    ```yaml
+    numbers: [12]
+    kind: card
+    fields: {deck: Crimson}
+    ```
+
+    Strike first.
+
+    ## Truce
+
+    ```yaml
+    numbers: [120]
+    kind: card
+    ```
+
+    No battle for 12 days.
+"""
+
+
+@pytest.fixture
+def search(game_of):
+    return game_of({"pack.yaml": PACK, "book.md": BOOK, "cards.md": CARDS})
+
+
+def test_the_rule_that_answers_comes_first(search):
+    wanted = {
+        "stacking": "1.5",  # not the designer's note of that name
+        "hindmost": "2.2",  # not the glossary's line
+        "retreat": "2.2",  # not a rule that cites it
+        "rearguard": "2.2",  # a heading within the text
+        "grain wagons slowed": "1.2",  # the whole query, not one word many times
+        "ship river": "1.3",  # the word itself, not its synonym
+        "boat river": "1.4",
+        "how do I get more money": "2.3",
+        "overloaded": "1.2",
+        "danegeld": "2.3",
+        "ctb": "2.1",
+        "unspent points": "2.2",
+        "alexander": "1.4",
+        "twenty-first brigade": "2.1",
+        "rule 2": "2.0",
+        "card 12": "12",
+        "#12": "12",
+        "crimson": "12",
+    }
+    assert {q: search(q)["hits"][0]["numbers"] for q in wanted} == {q: [n] for q, n in wanted.items()}
+
+
+@pytest.mark.parametrize(
+    ("q", "snippet"),
+    [
+        ("stacking limit", "A space holds <mark>at most</mark> three columns."),
+        ("winter cards", "Season: <mark>Winter</mark> · <mark>Cards</mark>: 4"),
+        ("1.3", "A Ship sails between ports."),
+        ("1.0", "A column moves one space for each action."),
+    ],
+)
+def test_the_snippet_is_the_sentence_that_answers(search, q, snippet):
+    assert search(q)["hits"][0]["snippet"] == snippet
+
+
+def test_a_snippet_holds_no_tag_but_mark(search):
+    snippet = search("brigade")["hits"][0]["snippet"]
+    assert re.findall(r"<.*?>", snippet) == ["<mark>", "</mark>"]
+    assert "<b>then</b> on R&D" in html.unescape(snippet)
+    assert parts(snippet)[1:] == [("Brigade", True), (", and <b>then</b> on R&D units.", False)]
+
+
+def test_what_the_book_lacks_is_not_a_good_match(search):
+    assert search("can a ship enter a river")["match"] == "good"
+    assert search("can a column use poison gas at night")["match"] == "weak"
+    assert search("zeppelin")["match"] == "none"
+
+
+def test_structured_data_is_searched(game_of):
+    search = game_of({"a.md": "## Mired\n\n```yaml\neffects: {cannot: [bombard]}\n```\n\nIt is stuck.\n"})
+    assert search("bombard")["hits"][0]["id"] == "mired"
+
+
+@pytest.mark.parametrize("files", [{}, {"a.md": "# 1.0\n"}, {"a.md": "# The\n\n…\n"}])
+def test_a_pack_with_no_words(game_of, files):
+    assert game_of(files)("supply")["match"] == "none"
