@@ -43,7 +43,7 @@ class Check:
         return self.if_blank if value is None else self.test(value, state)
 
     def settle(self, known: State) -> bool | None:
-        return None if any(known.get(key) is None for key in self.keys) else self.holds(known)
+        return None if None in map(known.get, self.keys) else self.holds(known)
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,9 +62,17 @@ class Condition:
 
     def _open(self, known: State) -> list[list[Check]]:
         """Each checklist that may still hold, less the checks that already do."""
-        settled = [[(check, check.settle(known)) for check in checklist] for checklist in self.checklists]
-        possible = [each for each in settled if all(answer is not False for _, answer in each)]
-        return [[check for check, answer in each if answer is None] for each in possible]
+        possible = []
+        for checklist in self.checklists:
+            unsettled = []
+            for check in checklist:
+                if (answer := check.settle(known)) is False:
+                    break
+                if answer is None:
+                    unsettled.append(check)
+            else:
+                possible.append(unsettled)
+        return possible
 
     def settle(self, known: State) -> bool | None:
         """None while it turns on something that is not known."""
