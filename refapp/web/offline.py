@@ -4,6 +4,7 @@ from base64 import b64encode
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from hashlib import sha256
+from itertools import filterfalse
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -85,6 +86,22 @@ def _parts() -> tuple[str, str, str]:
     return style, script, f"default-src 'none'; {allowed}; base-uri 'none'; form-action 'none'"
 
 
+def _with_charts(pack: Pack) -> list[tuple[Entry, list[charts.Card]]]:
+    """Each entry with its charts. One that a longer calculator borrows stands only on its own entry."""
+    entries = [(entry, charts.of_entry(pack, entry)) for entry in pack.entries.values()]
+    shown = {
+        (entry.id, table.chart.cells) for entry, cards in entries for card in cards for table in card.tables
+    }
+
+    def own(entry: Entry, card: charts.Card) -> charts.Card:
+        def borrowed(table: Table) -> bool:
+            return table.chart.entry != entry.id and (table.chart.entry, table.chart.cells) in shown
+
+        return card._replace(tables=list(filterfalse(borrowed, card.tables)))
+
+    return [(entry, [own(entry, card) for card in cards]) for entry, cards in entries]
+
+
 def render(library: Library, game: str) -> str:
     pack = library.game(game)
     style, script, policy = _parts()
@@ -96,7 +113,7 @@ def render(library: Library, game: str) -> str:
         style=Markup(style),
         script=Markup(script),
         policy=policy,
-        entries=[(entry, charts.of_entry(pack, entry)) for entry in pack.entries.values()],
+        entries=_with_charts(pack),
         turns=[library.turn(game, n) for n in range(1, last + 1)],
         # A number with one entry is an anchor on that entry. The others need a line of their own.
         numbers=sorted((each for each in numbers if len(pack.numbers.get(each, ())) != 1), key=number_order),

@@ -30,7 +30,10 @@ class Pad:
         words = [word for result in results for word in result.split()]
         fit = all(len(each) <= LONGEST_RESULT for each in results)
         fit = fit and all(len(each) <= LONGEST_WORD for each in words)
-        return self.results if fit and len(results) > 1 else {}
+        if not fit or len(results) < 2:
+            return {}
+        # A bare number under a number would read as a fraction.
+        return {key: f"→{each}" if each.isdigit() else each for key, each in self.results.items()}
 
 
 def pad_of(sheet: Worksheet, answer: Calculation) -> Pad | None:

@@ -90,10 +90,10 @@ class Panel:
 class Phase(NamedTuple):
     """A step of the turn, in a form by which its drawing can be kept."""
 
+    heading: str
     entry: str
     condition: str | None
     notes: tuple[tuple[str, str | None, str | None], ...]
-    is_now: bool
 
 
 def _moved_on(site: Site, pack: Pack, query: Query, *path: object) -> Reply | None:
@@ -138,26 +138,17 @@ def turn(site: Site, query: Query, game: str, n: int, secrets: Query) -> Reply:
         n=n,
         turn=found,
         track=range(first, count + 1 if count else min(first + TRACK, MAX_TURNS + 1)),
-        turns=here.removesuffix(str(n)),
         query=address.removeprefix(here),
-        phases=f"{address}{'&' if panel.given else '?'}_phase=",
+        phases=tuple(map(_phase, steps)),
         now=now,
-        groups=_groups(steps, now),
         specials=[each for each in found["applying"] if each["entry"] in found["special"]],
-        tools=list(_tools(site, pack, steps[now - 1], panel.given | {"turn": str(n)})) if steps else [],
+        tools=tuple(_tools(site, pack, steps[now - 1], panel.given | {"turn": str(n)})) if steps else (),
     )
 
 
-def _groups(steps: Sequence[Step], now: int) -> list[tuple[str, list[tuple[int, Phase]]]]:
-    """The numbered phases, under the headings that neighbours share."""
-    groups: list[tuple[str, list[tuple[int, Phase]]]] = []
-    for number, step in enumerate(steps, 1):
-        heading = step["group"] or step["side"] or "Sequence of play"
-        if not groups or groups[-1][0] != heading:
-            groups.append((heading, []))
-        notes = tuple([(note["text"], note["entry"], note["condition"]) for note in step["notes"]])
-        groups[-1][1].append((number, Phase(step["entry"], step["condition"], notes, number == now)))
-    return groups
+def _phase(step: Step) -> Phase:
+    notes = tuple([(note["text"], note["entry"], note["condition"]) for note in step["notes"]])
+    return Phase(step["group"] or step["side"] or "Sequence of play", step["entry"], step["condition"], notes)
 
 
 def _tools(site: Site, pack: Pack, step: Step, known: Given) -> Iterator[tuple[str, str]]:

@@ -11,7 +11,7 @@ from refapp.packs.plain import plain_text
 
 GIST = 130
 LONGEST_FIGURE = 5
-LONGEST_FIELD, MOST_FIELDS = 30, 6
+LONGEST_FIELD, MOST_FIELDS = 20, 6
 
 _UNCOUNTED = ("terrain", "glossary")
 

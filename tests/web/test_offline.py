@@ -15,6 +15,16 @@ def test_the_file_holds_every_entry_and_needs_nothing_else(library, visitor, gam
     assert not page.select("[src], link[rel=stylesheet], use")
 
 
+def test_a_chart_that_a_procedure_borrows_is_printed_once(visitor):
+    visitor.open("/games/verdun/offline.html")
+    assert [title.split()[0] for title in visitor.texts("figcaption")] == [
+        "Weather",
+        "Replacements",
+        "Reserves",
+        "Somme",
+    ]
+
+
 def test_chances_are_worked_out_for_each_column_and_modifier(library):
     page = BeautifulSoup(offline.render(library, "france-1940"), "lxml")
     table = page.select_one("#combat-results .reckonings details:-soup-contains('Modifier -2') table")
