@@ -47,6 +47,7 @@ class Query:
     missing_number: bool = False  # it names a rule that no entry holds
     question: bool = False  # a sentence, not a few words
     wants_figure: bool = False
+    lacking: float = 0  # for phrases of the hobby that the game has no word for: "zone of control"
 
 
 class _Reader:
@@ -230,6 +231,8 @@ class _Reader:
                 if term not in index.term_ids:
                     concept.terms = {each: weights.idiom * quality for each, quality in concept.terms.items()}
                 self._mean(concept, term, 1.0)
+        elif term in index.links and "_" in term:
+            self.query.lacking += weights.phrased
 
     def _joined(self, joined: str, first: Concept, second: Concept) -> str:
         """The term for two words taken as one: "counter attack", "halt befel"."""

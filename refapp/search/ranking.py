@@ -14,7 +14,6 @@ from refapp.search.weights import Evidence, Signs, Weights
 
 CANDIDATES = (20, 40)  # for a few words, and for a question
 DEEPEST_POSTING = 1500  # of a common word, only the entries that it matters most to are candidates
-UNKNOWN_WORD = 1.0  # the worth of a word that no entry uses
 
 _SIDELINED = [Traits._fields.index(name) for name in ("glossary", "appendix", "apparatus")]
 _IN_ORDER = Evidence._fields.index("in_order")
@@ -36,7 +35,7 @@ class Ranker:
         found: list[Found] = []
         answers = False
         if any(concept.terms for concept in query.concepts):
-            terms = self._terms(query.concepts)
+            terms = self._terms(query)
             candidates = self._candidates(query, terms, kind, max(CANDIDATES[query.question], 2 * limit))
             if len(candidates):
                 reading = Reading(self.index, terms, candidates)
@@ -99,7 +98,8 @@ class Ranker:
                 emphasis = max(emphasis, quality * self.emphasis[term])
         return rare, concept.importance * (rare + weights.common) * emphasis
 
-    def _terms(self, concepts: list[Concept]) -> Terms:
+    def _terms(self, query: Query) -> Terms:
+        concepts = query.concepts
         rarity, vaguer = self.index.term_rarity, self.weights.vaguer
         known = [concept for concept in concepts if concept.terms]
         worths = [self._worth(concept) for concept in known]
@@ -114,7 +114,7 @@ class Ranker:
                 if quality > row[-1]:
                     row[-2:] = column, quality
         table = np.array(list(rows.values())).T
-        unknown = sum(concept.importance for concept in concepts if not concept.terms) * UNKNOWN_WORD
+        unknown = sum(concept.importance for concept in concepts if not concept.terms) + query.lacking
         return Terms(list(rows), table[:width], table[-2], table[-1], total / (total + unknown))
 
     def _candidates(self, query: Query, terms: Terms, kind: int | None, count: int) -> Ints:
