@@ -105,7 +105,7 @@ class Axis:
 
     def rank(self, value: Number, rounding: str = "down") -> int:
         if rounding == "nearest":
-            value = self._whole(value)
+            value = self._nearest(value)
         rank = bisect_right(self._starts, self._notch(value)) - 1
         if rounding == "down" and 0 < rank < self.size - 1:
             return rank
@@ -113,11 +113,16 @@ class Axis:
             return self._extended(value, rank) + 1
         return self._extended(value, rank)
 
-    def _whole(self, value: Number) -> Number:
-        """The nearest whole odds. A half goes up for whichever side is the stronger."""
-        if self.measure == "odds" and value < 1:
-            return Fraction(1, nearest(1 / Fraction(value)))
-        return nearest(value)
+    def _nearest(self, value: Number) -> Number:
+        """The nearest whole odds, or a nearer column such as 3-2. A half goes up for the stronger side."""
+        turned = self.measure == "odds" and value < 1
+
+        def stronger_first(odds: Number) -> Number:
+            return 1 / Fraction(odds) if turned else odds
+
+        size = stronger_first(value)
+        printed = (stronger_first(low) for (low, high, _), _ in self.bands if low and low == high)
+        return stronger_first(min([nearest(size), *printed], key=lambda each: (abs(each - size), -each)))
 
     def _goes_up(self, value: Number, rank: int, rounding: str) -> bool:
         if rank >= 0 and self.bands[rank].range.holds(value):
@@ -161,9 +166,12 @@ class Axis:
                 or (high == low and not (lower.strict or upper.strict))
             ):
                 other = self.headings[before]
-                yield Mistake(
-                    f'"{other}" and "{self.headings[at]}" overlap.', "Give each value one place.", at
-                )
+                fix = "Give each value one place."
+                if lower.low is upper.low is None or high is upper.high is None:
+                    fix = "Only the first and last can be open. Write the others as spans, such as 4-6."
+                elif "," in other + self.headings[at]:
+                    fix += " A comma lists several values, so write 1000 and 0.5."
+                yield Mistake(f'"{other}" and "{self.headings[at]}" overlap.', fix, at)
 
     def gaps(self, possible: Callable[[int], bool] = lambda value: True) -> Iterator[Mistake]:
         for (lower, before), (upper, at) in pairwise(self.bands):

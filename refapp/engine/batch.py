@@ -7,6 +7,8 @@ from typing import NamedTuple
 from refapp.engine.inputs import Input, fold
 from refapp.engine.values import State
 
+_BRACKET = re.compile(r"\(([^()]*)\)")
+
 
 class Unit(NamedTuple):
     name: str
@@ -16,14 +18,23 @@ class Unit(NamedTuple):
 def units_of(what: str, inputs: Mapping[str, Input], values: State) -> list[Unit]:
     if not values["names"]:
         return [Unit(f"{what.capitalize()} {number}", ()) for number in range(1, values["count"] + 1)]
+    per_unit = [declared for declared in inputs.values() if declared.spec.per_unit]
     words = {
-        fold(word): name
-        for name, declared in inputs.items()
-        if declared.spec.per_unit
-        for word in (name, declared.label, *declared.spec.aliases)
+        _squashed(word): declared.name
+        for declared in per_unit
+        for word in (declared.name, declared.label, *declared.spec.aliases)
     }
+    suggested = {_squashed(_BRACKET.sub("", text)): text for text in inputs["names"].spec.suggest}
     units = []
     for name in values["names"]:
-        marked = (words.get(fold(word)) for word in re.findall(r"\(([^()]*)\)", name))
-        units.append(Unit(name, tuple(sorted(set(filter(None, marked))))))
+        # A unit that the pack knows keeps its marks, however its name is typed.
+        bare = _BRACKET.sub("", name)
+        marks = [bare, *_BRACKET.findall(name + suggested.get(_squashed(bare), ""))]
+        units.append(
+            Unit(name, tuple(sorted({words[each] for each in map(_squashed, marks) if each in words})))
+        )
     return units
+
+
+def _squashed(name: str) -> str:
+    return fold(name).replace(" ", "")

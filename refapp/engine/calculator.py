@@ -20,7 +20,9 @@ from refapp.engine.values import State, plain, read_number, show
 # How far either way the chances of a column are worked out for die modifiers.
 WIDEST_MODIFIER = 12
 
-_NO_RESULT = {"inputs": "The calculator gives no result for these inputs."}
+_NO_RESULT = {
+    "inputs": 'The calculator gives no result for these inputs: a "when" skips every step that would.'
+}
 
 
 class _Explored(NamedTuple):
@@ -39,6 +41,7 @@ class Calculator:
         self.cites, self.doubts = builder.cites, tuple(parts.doubts)
         self._parts, self._program = parts, parts.program
         self._values = {name: (names[name], names[name].numeric) for name in reported}
+        self._averaged = {name for name in ("result", *reported) if not names[name].never_numeric}
         self._lookups = {table.index: lookup for lookup in parts.lookups for table in lookup.tables.values()}
         self.sides: tuple[str, str] | None = None
         self._adviser: Adviser | None = None
@@ -73,7 +76,7 @@ class Calculator:
         result = chances.summary(results) if done and results else None
         odds = chances.fractions(weights, total)
         spreads = {name: _weights(endings, held.key) for name, (held, _) in self._values.items()}
-        means = {name: chances.mean(each, total) for name, each in spreads.items()}
+        means = {name: chances.mean(each, total) for name, each in spreads.items() if name in self._averaged}
         reminders = (line for each in states for one in self._parts.reminders if (line := one.line(each)))
         doubts = log.doubts if done else log.doubts | quiet.doubts
         return {
@@ -91,7 +94,7 @@ class Calculator:
             "values": self._known(state),
             "chances": odds,
             "or_better": chances.or_better(weights, total, self.spec.order) if self.spec.order else {},
-            "mean": chances.mean(weights, total),
+            "mean": chances.mean(weights, total) if "result" in self._averaged else None,
             "value_chances": {name: chances.fractions(each, total) for name, each in spreads.items()},
             "value_means": {name: mean for name, mean in means.items() if mean is not None},
             "counts": self._counts([(explored[marks].results, size) for marks, size in groups.items()]),

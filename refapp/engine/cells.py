@@ -9,7 +9,9 @@ from refapp.engine.log import Log
 from refapp.engine.modifiers import Modifiers
 from refapp.engine.spec import StepSpec
 from refapp.engine.tables import Table
-from refapp.engine.values import State
+from refapp.engine.values import DASHES, State
+
+_CLOSING = {"(": ")", "[": "]"}
 
 
 class Cells:
@@ -39,7 +41,11 @@ class Cells:
         self._modifiers = modifiers if modifiers.changes_result else None
         results = modifiers.widen(self.printed)
         self._parts = {result: self._split(result) for result in results} if spec.split else {}
-        if complete and spec.split and not any(self._parts.values()):
+        if (
+            complete
+            and spec.split
+            and not any(parts for cell, parts in self._parts.items() if cell not in DASHES)
+        ):
             raise Mistake(f'No cell splits into {len(spec.split)} at "{spec.split_at}".', 'Set "split_at".')
 
         def define(name: str, choices: Sequence[str]) -> str:
@@ -59,8 +65,11 @@ class Cells:
         builder.last = self.name
 
     def _split(self, result: str) -> list[str]:
-        """A cell with no parts, such as a lone NE, leaves each of them blank."""
-        parts = [part.strip() for part in result.split(self._spec.split_at or "/")]
+        """A lone dash stands for every part. Any other cell with no parts, such as NE, leaves them blank."""
+        if result in DASHES:
+            return [result] * len(self._spec.split)
+        at = self._spec.split_at or "/"
+        parts = [part.strip() for part in result.removesuffix(_CLOSING.get(at, "")).split(at)]
         if len(parts) not in (1, len(self._spec.split)):
             raise Mistake(
                 f'"{result}" has {len(parts)} parts.', f'Give it {len(self._spec.split)}, as in "split".'

@@ -6,7 +6,7 @@ from itertools import accumulate
 from math import comb
 
 from refapp.engine.calculation import Count, Span
-from refapp.engine.values import Number, chance, read_number, show
+from refapp.engine.values import DASHES, Number, chance, read_cell, read_number, show
 
 Weights = Mapping[str, int]
 
@@ -44,12 +44,12 @@ def fractions(weights: Weights, total: int) -> dict[str, str]:
 
 
 def mean(weights: Weights, total: int) -> str | None:
-    """None unless every ending gives a number."""
+    """None unless every ending gives a number, or a chart's dash for none."""
     if sum(weights.values()) != total:
         return None
     amount: Number = 0
     for text, weight in weights.items():
-        number = read_number(text)
+        number = 0 if text in DASHES else read_cell(text)
         if number is None:
             return None
         amount += number * weight

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from refapp.engine.axis import Axis, Measure
 from refapp.engine.builder import Builder
 from refapp.engine.edges import Edge, Landing, build_edge
-from refapp.engine.errors import BadInput, KeyPath
+from refapp.engine.errors import BadInput, KeyPath, Mistake, one_of
 from refapp.engine.formula import Formula
 from refapp.engine.log import Log
 from refapp.engine.modifiers import Modifiers
@@ -79,6 +79,9 @@ class Columns:
             self.sides = (attacker, defender) if attacker and defender and attacker != defender else None
             self.blame = attacker or "inputs"
         else:
+            if self.kind.isidentifier() and self.kind not in builder.scope.names:
+                known = [*_CONTESTS, "firepower", *(name for name in builder.scope.names if "." not in name)]
+                raise Mistake(f'Nothing called "{self.kind}" can pick a column.', one_of(self.kind, known))
             self._picker = Picker(builder, (*path, "columns"), self.kind)
             self.key, self.targets, self.blame = self._picker.key, ["value", "shift"], self._picker.blame
         self.edges: dict[str, Edge] = {}

@@ -12,7 +12,7 @@ from refapp.engine.formula import formula
 from refapp.engine.headings import read_ranges
 from refapp.engine.inputs import fold
 from refapp.engine.scope import Name, Scope
-from refapp.engine.values import Number, State, read_number, read_yes_no, show, typed
+from refapp.engine.values import Number, State, read_cell, read_yes_no, show, typed
 
 Test = Callable[[Any, State], bool]
 WhenText = Sequence[Mapping[str, Sequence[str]]]
@@ -59,6 +59,10 @@ class Condition:
             else:
                 return True
         return not self.checklists
+
+    @property
+    def keys(self) -> set[str]:
+        return {key for checklist in self.checklists for check in checklist for key in check.keys}
 
     def _open(self, known: State) -> list[list[Check]]:
         """Each checklist that may still hold, less the checks that already do."""
@@ -168,7 +172,7 @@ def _one(text: str, name: Name, scope: Scope) -> Test:
 
 
 def _as_number(value: Any) -> Number | None:
-    return read_number(value) if isinstance(value, str) else value
+    return read_cell(value) if isinstance(value, str) else value
 
 
 def _numeric(text: str, scope: Scope) -> Test:
@@ -182,7 +186,7 @@ def _numeric(text: str, scope: Scope) -> Test:
     found = _COMPARISON.fullmatch(spelt)
     if not found:
         raise Mistake(f'"{text}" is not a test of a number.', 'Write 4, 1-3, "> 8" or "<= another_name".')
-    compare, work = _SIGNS[found[1]][0], formula(found[2], scope)
+    compare, work = _SIGNS[found[1]][0], formula(found[2], scope, summed=False)
     return lambda value, state: compare(value, work(state))
 
 
@@ -214,7 +218,7 @@ def _date_test(text: str) -> Test:
 
 def _words(name: Name, text: str, negated: bool, scope: Scope) -> str:
     if name.kind == "yes/no":
-        return name.label if read_yes_no(text) != negated else f'not "{name.label}"'
+        return name.label if read_yes_no(text) != negated else f"{name.label}: no"
     labels = name.input.spec.labels if name.input else {}
     parts = []
     for part in text.split(" or "):

@@ -4,6 +4,7 @@ Python's parser reads a formula, but nothing is executed: each allowed node beco
 """
 
 import ast
+import keyword
 import operator
 import re
 from collections.abc import Callable
@@ -12,13 +13,27 @@ from typing import Any
 
 from refapp.engine.errors import BadInput, Mistake, one_of
 from refapp.engine.scope import Name, Scope
-from refapp.engine.values import ROUNDINGS, Number, State, exact, read_number, show, show_shift, signed, typed
+from refapp.engine.values import (
+    ROUNDINGS,
+    Number,
+    State,
+    exact,
+    read_cell,
+    read_number,
+    show,
+    show_shift,
+    signed,
+    typed,
+)
 
 LONGEST_FORMULA = 300
 LARGEST_VALUE_BITS = 200
 
 # Comments, strings and the likes of 1e9, which Python would read or warn about.
 _ONLY_PYTHON = re.compile(r"""[#'"\\]|\b\d+\.?[^\W\d]""")
+
+# Players' names for things, such as def, may be words that Python keeps for itself.
+_KEYWORD = re.compile(rf"\b(?:{'|'.join(keyword.kwlist)})\b")
 
 Formula = Callable[[State], Number]
 Template = Callable[[State], str]
@@ -54,8 +69,8 @@ def bounded(number: Number) -> Number:
     return exact(number)
 
 
-def formula(text: str, scope: Scope) -> Formula:
-    """A list that is left over at the end counts as its sum."""
+def formula(text: str, scope: Scope, summed: bool = True) -> Formula:
+    """With `summed`, a list that is left over at the end counts as its sum."""
     constant = read_number(text)
     if constant is not None:
         return lambda state: constant
@@ -65,10 +80,14 @@ def formula(text: str, scope: Scope) -> Formula:
     try:
         if _ONLY_PYTHON.search(source):
             raise SyntaxError
-        tree = ast.parse(source, mode="eval")
+        tree = ast.parse(_KEYWORD.sub(lambda word: "_" * len(word[0]), source), mode="eval")
     except (SyntaxError, ValueError):
         raise Mistake(f'"{text}" is not a formula.', "Use names, numbers, + - * / and brackets.") from None
     work, listed = _part(tree.body, source, scope)
+    if listed and not summed:
+        raise Mistake(
+            f'"{text}" is a list, and a test takes one number.', "Put it in sum(...), min(...) or max(...)."
+        )
     if listed:
         return lambda state: exact(sum(work(state)))
     return work if isinstance(tree.body, ast.Name) else lambda state: bounded(work(state))
@@ -104,9 +123,10 @@ def _named(written: str, name: Name) -> _Part:
             raise BadInput(
                 {field: "Is needed here." if name.input else f'"{written}" has no value in this case.'}
             )
-        read = read_number(value) if isinstance(value, str) else value + 0
+        read = read_cell(value) if isinstance(value, str) else value + 0
         if read is None:
-            raise BadInput({field: f'"{written}" is "{value}" in this case, which is not a number.'})
+            fix = f'Test for it under "when", or give it a number: becomes: {{"{value}": 0}}.'
+            raise BadInput({field: f'"{written}" is "{value}" in this case, which is not a number. {fix}'})
         return read
 
     if name.kind in ("numbers", "texts"):
@@ -134,7 +154,7 @@ def _pair(function: Callable[[Any, Any], Any], one: _Part, other: _Part) -> _Par
 
 def _call(function: str, args: list[ast.expr], source: str, scope: Scope) -> _Part:
     if function == "count" and len(args) == 1 and isinstance(args[0], ast.Name):
-        name = scope.find(args[0].id)
+        name = scope.find(ast.get_source_segment(source, args[0]) or "")
         if name.kind == "texts":
             return (lambda state: len(name.get(state) or ())), False
     if function not in _UNIT_BY_UNIT and function not in _OVER_ALL:

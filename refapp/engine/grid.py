@@ -77,9 +77,13 @@ def split_grid(text: str) -> list[GridLine]:
 
 def ragged(grid: Sequence[GridLine]) -> list[Mistake]:
     if len(grid) < 2 or max(len(cells) for _, cells in grid) < 2:
-        return [Mistake("A grid needs a line of headings and a row.", "Separate its cells with | or tabs.")]
+        fix = 'Write "grid: |", then a line for each row, with | or tabs between its cells.'
+        return [Mistake("A grid needs a line of headings and a row.", fix)]
     headings = grid[0].cells
     width = max(index + 1 for index, cell in enumerate(headings) if cell) if any(headings) else len(headings)
+    if len(grid) > 2 and all(len(cells) == len(headings) + 1 for _, cells in grid[1:]):
+        fix = 'Start it with a cell above the rolls, such as "Die", or add the missing heading.'
+        return [Mistake("The line of headings is one cell short.", fix, grid[0].line)]
     return [
         Mistake(
             f'Row "{cells[0]}" has {len(cells) - 1} cells for {width - 1} columns.',

@@ -68,6 +68,8 @@ def read_ranges(text: str) -> tuple[Range, ...] | None:
     bare = _bare(text).replace("%", "")
     if one := _one_range(bare):
         return (one,)
+    if (pair := re.fullmatch(r"-(\d{1,9}), ?(\d{1,9})", bare)) and abs(int(pair[1]) - int(pair[2])) == 1:
+        bare = f"-{pair[1]},-{pair[2]}"  # as in "-4,5", where one sign serves both
     parts = [_one_range(part.strip()) for part in bare.split(",")]
     if None in parts:
         return None

@@ -3,20 +3,33 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from refapp.engine.builder import Builder
 from refapp.engine.conditions import Condition
 from refapp.engine.errors import BadInput, KeyPath, Mistake, one_of
-from refapp.engine.formula import Formula, bounded, divide
+from refapp.engine.formula import Formula, bounded, divide, formula
 from refapp.engine.log import Log
 from refapp.engine.spec import ModifierSpec
-from refapp.engine.values import ROUNDINGS, Number, State, read_shift, show, show_shift, signed, typed
+from refapp.engine.values import (
+    ROUNDINGS,
+    Number,
+    State,
+    read_number,
+    read_shift,
+    show,
+    show_shift,
+    signed,
+    typed,
+)
 
 MOST_MODIFIERS = 200
 DEEPEST_GROUP = 3
 MOST_TIMES = 50
 
 TARGETS = ("die", "shift", "attack", "defense", "value", "step")
+_SCALED = ("attack", "defense", "value")
+_FORMS = {"shift": "1L or 2R"} | dict.fromkeys(_SCALED, "+2, -1, x2 or /2")
 Apply = Callable[[Number, State, Log], Number]
 
 _TAKES: dict[str, Callable[[Number], Number]] = {
@@ -24,6 +37,19 @@ _TAKES: dict[str, Callable[[Number], Number]] = {
     "highest": lambda n: n,
     "lowest": lambda n: -n,
 }
+
+
+class _Amount(NamedTuple):
+    sign: str  # "+", "x" or "/"
+    size: Formula
+
+    def on(self, value: Number, state: State, times: Number = 1) -> Number:
+        size = self.size(state)
+        if self.sign == "+":
+            return value + size * times
+        if not isinstance(times, int) or not 0 <= times <= MOST_TIMES:
+            raise BadInput({"inputs": f"A modifier that multiplies can count 0 to {MOST_TIMES} whole times."})
+        return bounded(value * size**times if self.sign == "x" else divide(value, size**times))
 
 
 def _amount(target: str, change: Number) -> str:
@@ -39,21 +65,14 @@ class _Modifier:
     when: Condition
     see: str
     doubt: str | None
-    sign: str  # "+", "x" or "/"
-    amount: Formula
+    amount: _Amount
     each: Formula | None
     rounding: str | None
 
     def __call__(self, value: Number, state: State, log: Log) -> Number:
         if not self.when.holds(state):
             return value
-        amount, times = self.amount(state), self.each(state) if self.each else 1
-        if self.sign == "+":
-            new = value + amount * times
-        elif not isinstance(times, int) or not 0 <= times <= MOST_TIMES:
-            raise BadInput({"inputs": f"{self.name} can count 0 to {MOST_TIMES} whole times."})
-        else:
-            new = bounded(value * amount**times if self.sign == "x" else divide(value, amount**times))
+        new = self.amount.on(value, state, self.each(state) if self.each else 1)
         new = ROUNDINGS[self.rounding](new) if self.rounding else new
         if new != value:
             log.doubt(self.doubt)
@@ -62,7 +81,7 @@ class _Modifier:
         return new
 
     def _tell(self, value: Number, new: Number) -> str:
-        if self.target not in ("attack", "defense", "value") or (self.sign == "+" and not value):
+        if self.target not in _SCALED or (self.amount.sign == "+" and not value):
             return _amount(self.target, new - value)
         what = "" if self.target == "value" else f"{self.target} "
         return f"{what}{show(value)} becomes {show(new)}"
@@ -77,8 +96,8 @@ class _Group:
     doubt: str | None
     members: Sequence[Apply]
     take: str
-    least: Formula | None
-    most: Formula | None
+    least: _Amount | None
+    most: _Amount | None
 
     def __call__(self, value: Number, state: State, log: Log) -> Number:
         if not self.when.holds(state):
@@ -86,14 +105,14 @@ class _Group:
         new = value
         for member in self.members if self.take == "all" else self._best(value, state, log):
             new = member(new, state, log)
-        change = new - value
-        capped = max(change, self.least(state)) if self.least else change
-        capped = min(capped, self.most(state)) if self.most else capped
-        if capped != change and log.on:
-            log.say(f"{self.name}: {signed(change)} is capped at {_amount(self.target, capped)}", self.see)
-        if capped:
+        capped = max(new, self.least.on(value, state)) if self.least else new
+        capped = min(capped, self.most.on(value, state)) if self.most else capped
+        if capped != new and log.on:
+            cap = _amount(self.target, capped - value)
+            log.say(f"{self.name}: {signed(new - value)} is capped at {cap}", self.see)
+        if capped != value:
             log.doubt(self.doubt)
-        return value + capped
+        return capped
 
     def _best(self, value: Number, state: State, log: Log) -> list[Apply]:
         trial = Log()
@@ -253,20 +272,48 @@ def _build(
             raise Mistake(f'This step has no "{target}" to change.', f"Use one of: {', '.join(targets)}.")
         if target == "step" and not builder.spec.order:
             raise Mistake("There is no order to step the result along.", 'List the results under "order".')
-        sign, amount = _read_amount(builder, (*path, target), target, text)
+        amount = _read_amount(builder, (*path, target), target, text)
         label = name or (builder.scope.names[text].label if text in builder.scope.names else "Modifier")
         # A value that is written as 1R is told as one.
         told_as = "shift" if target == "value" and read_shift(text) is not None else target
-        built[target] = _Modifier(label, told_as, when, see, doubt, sign, amount, each, spec.round)
+        built[target] = _Modifier(label, told_as, when, see, doubt, amount, each, spec.round)
     return built
 
 
-def _read_amount(builder: Builder, path: KeyPath, target: str, text: str) -> tuple[str, Formula]:
+def _read_amount(builder: Builder, path: KeyPath, target: str, text: str) -> _Amount:
+    spelt, scales = typed(text), target in _SCALED
     shift = read_shift(text) if target in ("shift", "value") else None
-    scaled = re.fullmatch(r"(x(?=[ \d.(])|\*|/) ?(.+)", typed(text))
-    if scaled and target in ("attack", "defense", "value"):
-        return "/" if scaled[1] == "/" else "x", builder.formula(path, scaled[2])
-    return "+", builder.formula(path, text if shift is None else str(shift))
+    scaled = re.fullmatch(r"([xX](?=[ \d.(])|\*|/) ?(.+)|([\d./]+) ?[xX]", spelt) if scales else None
+    with builder.at(path):
+        try:
+            size = formula(
+                scaled[2] or scaled[3] if scaled else text if shift is None else str(shift), builder.scope
+            )
+        except Mistake as mistake:
+            raise Mistake(
+                mistake.cause, f"{mistake.fix} Or write it like {_FORMS.get(target, '+1 or -2')}."
+            ) from None
+        if scales and not (
+            scaled or shift is not None or spelt.startswith(("+", "-")) or spelt.isidentifier()
+        ):
+            raise Mistake(
+                f'"{text}" does not say whether to add or to multiply.', f"Write it like {_FORMS[target]}."
+            )
+        return _Amount("+" if not scaled else "/" if scaled[1] == "/" else "x", size)
+    return _Amount("+", lambda state: 0)
+
+
+def _read_cap(builder: Builder, path: KeyPath, key: str, target: str, text: str | None) -> _Amount | None:
+    if text is None:
+        return None
+    size = read_shift(text) or read_number(text) or 0
+    if size < 0 if key == "max" else size > 0:
+        other, way = ("min", "down") if key == "max" else ("max", "up")
+        raise Mistake(
+            f'"{key}: {text}" would apply with no modifier at all.',
+            f'To cap the way {way}, write "{other}: {text}".',
+        )
+    return _read_amount(builder, (*path, key), "shift" if read_shift(text) else target, text)
 
 
 def _group(
@@ -288,12 +335,9 @@ def _group(
         with builder.at(at):
             for target, apply in _build(builder, at, member, targets, see, depth + 1).items():
                 members.setdefault(target, []).append(apply)
-    least, most = (
-        _read_amount(builder, (*path, key), "shift", text)[1] if text else None
-        for key, text in (("min", spec.min), ("max", spec.max))
-    )
     name = spec.name or "Modifiers"
-    return {
-        target: _Group(name, target, when, see, spec.doubt, applies, spec.take, least, most)
-        for target, applies in members.items()
-    }
+    groups: dict[str, Apply] = {}
+    for target, applies in members.items():
+        least, most = (_read_cap(builder, path, key, target, getattr(spec, key)) for key in ("min", "max"))
+        groups[target] = _Group(name, target, when, see, spec.doubt, applies, spec.take, least, most)
+    return groups

@@ -17,30 +17,52 @@ class Rolling:
     def __init__(self, builder: Builder, path: KeyPath, spec: StepSpec, name: str, see: str) -> None:
         scope = builder.scope
         self.see = see
+        self.dice = read_dice("d6")
+        with builder.at((*path, "roll")):
+            self.dice = read_dice(spec.roll or "")
+        self._modifier = f"{scope.prefix}{name}.modifier"
         reads = builder.watching()
         count = builder.formula((*path, "count"), spec.count) if spec.count else None
         counted = ({name: spec.hits} if spec.hits else {}) | spec.tally
         tests: list[Test] = []
         for tally, text in counted.items():
             with builder.at((*path, "hits") if tally == name else (*path, "tally", tally)):
-                tests.append(number_test(text, scope))
+                tests.append(self._die_test(builder, text, bool(spec.modifiers)))
         self.key = scope.define(name, "number")
         for reading in READINGS:
             scope.define(f"{name}.{reading}", "yes/no" if reading == "doubles" else "number")
         tallies = dict(zip((builder.define(tally, "number") for tally in counted), tests, strict=False))
         reroll = builder.condition((*path, "reroll"), spec.reroll) if spec.reroll else None
-        self.dice = read_dice("d6")
-        with builder.at((*path, "roll")):
-            self.dice = read_dice(spec.roll or "")
         if self.dice.d66 and (count or tallies):
             raise Mistake("A d66 is one throw of two dice.", "Remove count, hits and tally.")
+        if spec.hits and reroll:
+            fix = "Throw the misses again in a second step, or list the faces that stand, as in d[2,3,4,5,6]."
+            raise Mistake('"reroll" throws all the dice again, so it does not go with "hits".', fix)
+        if spec.hits and count and self.dice.count > 1:
+            raise Mistake(
+                '"hits" tests single dice.', 'For a total each time, put a roll step in a "repeat".'
+            )
         self.plain = not (count or spec.hits)  # a total of a fixed number of dice
-        self._modifier = f"{self.key}.modifier"
         scope.reads += [self._modifier] if spec.hits else [self._modifier, f"{self.key}.natural"]
         title = spec.name or (builder.spec.title if name == "roll" else scope.names[name].label)
         self.throw = Throw(title, self.key, see, self.dice, count, tallies, reroll, builder.blame(reads()))
         self._modifiers: Modifiers | None = None
         self._late = False
+
+    def _die_test(self, builder: Builder, text: str, modified: bool) -> Test:
+        reads = builder.watching()
+        natural = text.startswith("natural ")
+        test, faces = number_test(text.removeprefix("natural "), builder.scope), self.dice.faces
+        if not reads():
+            passing = [face for face in faces if test(face, {})]
+            if not passing and (natural or not modified):
+                raise Mistake(f'No die shows "{text}".', f"This one shows {self.dice.allowed}.")
+            for end, beyond in ((max(faces), max(faces) + 1), (min(faces), min(faces) - 1)):
+                if modified and not natural and end in passing and not test(beyond, {}):
+                    open_ended = f"{min(passing)}+" if beyond > end else f"<= {max(passing)}"
+                    fix = f'Write "{open_ended}", or "natural {text}" for the die as it fell.'
+                    raise Mistake(f'A {end} that is modified to {beyond} would not count as "{text}".', fix)
+        return (lambda value, state: test(value - state[self._modifier], state)) if natural else test
 
     def asks(self, keys: list[str]) -> bool:
         """Whether any of these is known only once the dice are down."""

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from refapp.engine.errors import Mistake, one_of
 from refapp.engine.inputs import Input
-from refapp.engine.values import State, read_number
+from refapp.engine.values import State, read_cell, read_number
 
 # "unknown" stands in for a step that failed to build, so that one mistake is reported once.
 Kind = Literal["number", "text", "yes/no", "date", "numbers", "texts", "unknown"]
@@ -41,7 +41,7 @@ class Name:
 
     @property
     def never_numeric(self) -> bool:
-        return self.kind == "date" or bool(self.choices and all(read_number(c) is None for c in self.choices))
+        return self.kind == "date" or bool(self.choices and all(read_cell(c) is None for c in self.choices))
 
     def get(self, state: State) -> Any:
         value = state.get(self.key)

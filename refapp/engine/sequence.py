@@ -49,12 +49,22 @@ def _repeat(builder: Builder, path: KeyPath, spec: StepSpec) -> None:
         state[left] -= 1
         return out if state[left] < 0 else None
 
+    _foresee_texts(builder.scope, spec.steps)
     builder.emit(start)
     top.at = builder.here
     builder.emit(count_down)
     _build_steps(builder, (*path, "steps"), spec.steps)
     builder.emit(lambda state, log: top)
     out.at = builder.here
+
+
+def _foresee_texts(scope: Scope, specs: Sequence[StepSpec]) -> None:
+    """A round may test a text for what a later step made it in the round before."""
+    for spec in specs:
+        _foresee_texts(scope, spec.steps)
+        name = spec.set or spec.as_ or ""
+        if (known := scope.names.get(name)) and known.kind == "text" and not known.input:
+            scope.define(name, "text", (spec.text,) if spec.text and "{" not in spec.text else None)
 
 
 def _use(builder: Builder, path: KeyPath, spec: StepSpec) -> None:
@@ -176,6 +186,10 @@ def _build_step(builder: Builder, path: KeyPath, spec: StepSpec) -> None:
 
 def _build_steps(builder: Builder, path: KeyPath, specs: Sequence[StepSpec]) -> None:
     for index, spec in enumerate(specs):
+        if index and specs[index - 1].result and not specs[index - 1].when:
+            builder.fault(
+                (*path, index), "This step is never reached.", 'Give the result before it a "when".'
+            )
         _build_kept(builder, (*path, index), spec)
 
 

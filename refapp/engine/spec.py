@@ -15,11 +15,17 @@ def _listed(value: Any) -> Any:
     return value if isinstance(value, list | tuple) else [] if value == "" else [value]
 
 
+def _checklists(value: Any) -> Any:
+    if value == "" or {} in _listed(value):
+        raise ValueError("This condition is empty. Put its tests after it, as in {night: yes}, or remove it")
+    return _listed(value)
+
+
 Texts = Annotated[tuple[str, ...], BeforeValidator(_listed, json_schema_input_type=str | list[str])]
 # Every test of a checklist must hold; of several checklists, one.
 When = Annotated[
     tuple[dict[str, Texts], ...],
-    BeforeValidator(_listed, json_schema_input_type=dict[str, Texts] | list[dict[str, Texts]]),
+    BeforeValidator(_checklists, json_schema_input_type=dict[str, Texts] | list[dict[str, Texts]]),
 ]
 Rounding = Literal["down", "up", "nearest"]
 InputType = Literal[
@@ -51,7 +57,14 @@ class InputSpec(Written):
 def short_input(value: Any) -> Any:
     if isinstance(value, str):
         return {"type": value}
-    return {"choices": value} if isinstance(value, list) else value
+    if not isinstance(value, list):
+        return value
+    # As choices, the first would be the default, and so [yes, no] would apply unasked.
+    return (
+        {"type": "yes/no"}
+        if sorted(str(each).casefold() for each in value) == ["no", "yes"]
+        else {"choices": value}
+    )
 
 
 ShortInput = Annotated[

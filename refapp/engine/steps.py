@@ -1,5 +1,6 @@
 """The small steps: set, roll, result, choose, refuse and note. Each adds its operations to the program."""
 
+import re
 from collections.abc import Callable
 
 from refapp.engine.builder import Builder
@@ -95,7 +96,12 @@ def roll(builder: Builder, path: KeyPath, spec: StepSpec) -> None:
 
 
 def result(builder: Builder, path: KeyPath, spec: StepSpec) -> None:
-    value = worded(builder, (*path, "result"), spec.result or "")
+    text = spec.result or ""
+    words = re.findall(r"[^\W\d][\w.]*", text)
+    if words and "{" not in text and all(word in builder.scope.names for word in words):
+        fix = f'For its value write {{set: result, to: "{text}"}}. For the words, give them a capital.'
+        raise Mistake(f'"{text}" would be shown as it is typed.', fix)
+    value = worded(builder, (*path, "result"), text)
     key = builder.define("result", "text", value.choices)
     tell, end = _teller(builder, path, spec, "result", key), builder.end
 

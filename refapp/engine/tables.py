@@ -1,5 +1,6 @@
 """A step's grids, checked and given their axes."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
@@ -12,6 +13,7 @@ from refapp.engine.headings import read_ranges
 from refapp.engine.inputs import fold
 from refapp.engine.scope import Name
 from refapp.engine.spec import StepSpec
+from refapp.engine.throws import Throw
 from refapp.engine.values import read_number, typed
 
 _NO_ROLL = ("", "-", "--", ".")
@@ -182,7 +184,9 @@ class TableReader:
         if key.dice:
             self._report(axis.gaps(key.dice.can_show), lines)
         elif axis.has_spans:
-            self._report(axis.gaps(), lines)
+            throws = (each for each in self._builder.parts.program.operations if isinstance(each, Throw))
+            d66 = next((each.dice for each in throws if each.dice.d66), None)
+            self._report(axis.gaps(d66.can_show) if d66 else axis.gaps(), lines)
         return Side(axis, None, line)
 
     def _columns(self, head: Sequence[GridLine]) -> dict[str | None, Side]:
@@ -205,6 +209,7 @@ class TableReader:
         lines = [line for line, _ in body]
         side = self._side(chart.rows, self._row, lines, "row")
         if dice := self._row.dice:
+            self._check_dice(dice, chart.corner, side.axis, lines[0])
             low, high = natural_ends(dice)
             for roll, edge, line in ((low, "row_below", lines[0]), (high, "row_above", lines[-1])):
                 covered = any(band.range.holds(roll) for band in side.axis.bands)
@@ -212,6 +217,24 @@ class TableReader:
                     fix = f'Add the row, correct "roll", or say what happens under "{edge}".'
                     self._builder.fault(self._at, f"No row holds a roll of {roll}.", fix, line)
         return side
+
+    def _check_dice(self, dice: Dice, corner: str, rows: Axis, line: int) -> None:
+        """Modifiers may reach any row, so only the print can show that the dice are the wrong ones."""
+        printed = re.fullmatch(r"(\d*) ?d(\d+)", corner.casefold())
+        if (
+            printed
+            and not dice.d66
+            and (int(printed[1] or 1), int(printed[2])) != (dice.count, len(dice.faces))
+        ):
+            raise Mistake(
+                f'The grid says "{corner}", and the roll is {dice.text(dice.count)}.',
+                "Correct one of them.",
+                0,
+            )
+        ends = [end for band in rows.bands for end in band.range[:2] if end is not None]
+        if typed(self._spec.roll or "").casefold() in ("d10", "1d10") and 0 in ends and max(ends) <= 9:
+            fix = 'Write "d10 from 0". If a 0 counts as ten, write "d10 from 1" and head its row 10.'
+            raise Mistake("A d10 reads 1 to 10, and these rows stop at 9.", fix, line)
 
     def _rolls(self, chart: Chart, body: Sequence[GridLine], column: int) -> Axis:
         lines = [line for line, _ in body]

@@ -210,11 +210,17 @@ class Turns:
 
     @cached_property
     def _occasional(self) -> frozenset[str]:
+        """Entries that miss some turn, by its number or by its date."""
         turns = [{"turn": n} for n in range(1, (self.count or MAX_TURNS) + 1)]
+        dates = {name for name, tracker in self.trackers.items() if tracker.type == "date"}
         return frozenset(
             id
             for id, ways in self._ways.items()
-            if all(ways) and any(all(_fails(way, turn) for way in ways) for turn in turns)
+            if all(ways)
+            and (
+                all(any(each.keys & dates for each in way) for way in ways)
+                or any(all(_fails(way, turn) for way in ways) for turn in turns)
+            )
         )
 
     @cached_property

@@ -14,6 +14,8 @@ Number = int | Fraction
 # What a calculation knows so far, by name. The builder has checked the kinds; a blank is None or absent.
 State = dict[str, Any]
 
+DASHES = ("-", "–", "—", "--")  # what charts print for no effect
+
 _SPELLINGS = str.maketrans(
     {"−": "-", "–": "-", "—": "-", "‑": "-", "≤": "<=", "≥": ">=", "×": "*", "÷": "/", "\u00a0": " "}
     | {"½": " 1/2", "¼": " 1/4", "¾": " 3/4", "⅓": " 1/3", "⅔": " 2/3"}
@@ -21,7 +23,7 @@ _SPELLINGS = str.maketrans(
 _NUMBER = re.compile(
     r"([+-]?) ?(?:(?:(\d{1,9}) )?(\d{1,9})/(0*[1-9]\d{0,8})|(\d{1,20}(?:\.\d{1,20})?|\.\d{1,20}))", re.ASCII
 )
-_SHIFT = re.compile(r"(\d{1,3}) ?([lr])|([lr]) ?(\d{1,3})", re.ASCII | re.IGNORECASE)
+_SHIFT = re.compile(r"(\d{1,3}) ?(l|r|left|right)|(l|r|left|right) ?(\d{1,3})", re.ASCII | re.IGNORECASE)
 
 
 def typed(text: str) -> str:
@@ -45,12 +47,17 @@ def read_number(text: str) -> Number | None:
     return exact(-size if sign == "-" else size)
 
 
+def read_cell(text: str) -> Number | None:
+    """The number in a cell, which may carry a footnote's mark."""
+    return read_number(text.rstrip("*†‡"))
+
+
 def read_shift(text: str) -> int | None:
     """2R or 1L, with right positive."""
     found = _SHIFT.fullmatch(text.strip())
     if not found:
         return None
-    return int(found[1] or found[4]) * (1 if (found[2] or found[3]) in "rR" else -1)
+    return int(found[1] or found[4]) * (1 if (found[2] or found[3])[0] in "rR" else -1)
 
 
 def read_yes_no(text: str) -> bool | None:
