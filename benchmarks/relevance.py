@@ -3,7 +3,7 @@
     python -m benchmarks.relevance [FOLDER] [--queries FILE ...] [--misses]
 
 A query file is a TSV of game, style, query and answers (ids or rule numbers; blank where there is none).
-Without a FOLDER it scores those in tests/search. With one, it scores the query files found there, and
+It scores those in tests/search. With a FOLDER it also scores the query files found there, and
 first imports each rulebook there whose name starts with the id of a game that they ask about.
 """
 
@@ -132,7 +132,7 @@ def _import_books(folder: Path, games: set[str]) -> None:
 
 def run(folder: Path | None = None, queries: Sequence[Path] = (), misses: bool = False) -> None:
     """Uses the REFAPP_HOME that is set, and imports into it."""
-    found = sorted((folder or OWN_QUERIES).rglob("*.tsv"))
+    found = [file for each in (OWN_QUERIES, folder) if each for file in sorted(each.rglob("*.tsv"))]
     files = queries or [file for file in found if file.read_text("utf-8").startswith(HEADER)]
     sets = {file: read_cases(file) for file in files}
     if folder:

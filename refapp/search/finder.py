@@ -4,7 +4,7 @@ import threading
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from refapp.engine.errors import BadInput, NotFound, one_of
+from refapp.engine.errors import BadInput
 from refapp.packs.model import KINDS, Entry, Pack
 from refapp.packs.urls import Urls
 from refapp.search.box.answering import Answer, Box
@@ -133,8 +133,6 @@ class Finder:
         """A query that ends in a letter may be unfinished. `position` holds the game's trackers."""
         if len(q) > LONGEST_QUERY:
             raise BadInput({"q": f"Must be at most {LONGEST_QUERY} characters."})
-        if game is not None and game not in self._packs:
-            raise NotFound({"game": f'There is no game "{game}". {one_of(game, self._packs)}'})
         if not self._packs:
             return _nothing()
         if game is None and (named := self._named_game(q)):

@@ -1,6 +1,7 @@
 """Which calculator a query asks for, if any, and what it answers."""
 
 from collections.abc import Container, Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from refapp.engine.calculation import Calculation
@@ -77,6 +78,9 @@ class Box:
             if (paired and book.calculator.sides) or unsound or not book.stems.isdisjoint(terms)
         ]
         fitting = [placing for book in books if (placing := self._placing(cut, book))]
+        if paired:  # "14 vs 4 with air" is no air battle
+            helping = {stem(word) for before, word in pairwise(typed) if before == "with"}
+            fitting = [each for each in fitting if helping.isdisjoint(each.calls)]
         best = min(fitting, key=lambda placing: len(placing.unplaced), default=None)
         return _Sum(best, position, self._urls).answer() if best else None
 

@@ -26,9 +26,11 @@ class Piece(NamedTuple):
 
 
 FILLERS = (SILENT - {"from", "or", "but", "if", "some", "than"}) | frozenset(
-    words("what whats table chart column result results chance chances calculate calc points pts factors")
+    words("what whats can get got happen happens calculate calc")
+    + words("table chart column result results chance chances points pts factors")
 )
-DENIALS = ("no", "not", "non", "without", "w/o", "never", "false", "off")
+LATE_DENIALS = ("false", "off")  # these only follow what they deny
+DENIALS = ("no", "not", "non", "without", "w/o", "never", *LATE_DENIALS)
 
 _MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from refapp.search.box.phrasebook import Phrasebook, Role, phrase_of
-from refapp.search.box.pieces import Kind
+from refapp.search.box.pieces import LATE_DENIALS, Kind
 from refapp.search.box.slots import Slot
 
 _NUMERIC = ("strength", "number", "count", "modifier")
@@ -15,7 +15,8 @@ _FIGURES = (Kind.NUMBER, Kind.SIGNED)
 _QUALIFIERS = frozenset(
     phrase_of(
         "or but if unless except instead some half halved double doubled twice tripled modified adjusted net "
-        "final before after until under above below less more than minus plus only partly neither nor x"
+        "final before after until under above below less more than minus plus only partly neither nor x "
+        "cancel negate ignore"
     )
 ) | set("*<>%!/")
 # Words of many labels, which point to no input by themselves.
@@ -34,7 +35,8 @@ class Placing:
         self.rolls: list[int] = []
         self.unclear: dict[str, str] = {}  # an input, or "q" -> what to ask
         self.pair: Kind | None = None
-        self.called = any(slot.role is Role.CALL for slot in slots)
+        self.calls = [slot.values[0] for slot in slots if slot.role is Role.CALL]  # each one's first word
+        self.called = bool(self.calls)
         self._mentioned: dict[str, Slot] = {}  # choices that were named, as "maginot" names one
         self._count_units()
         self._place_figures()
@@ -190,9 +192,11 @@ class Placing:
         before, after = self._at(at - 1), self._at(at + 1)
         if before.kind is Kind.WORD and before.values in (phrase_of("across"), phrase_of("over")):
             before.placed, before = True, self._at(at - 2)
-        if before.role is not Role.NO or before.placed:
+        if before.role is not Role.NO or before.placed or before.text in LATE_DENIALS:
             follows = self._at(at + 2)
-            if after.role is not Role.NO or follows.input or follows.stray:
+            if after.role is not Role.NO or (
+                (follows.input or follows.stray) and after.text not in LATE_DENIALS
+            ):
                 return False
             before = after
         before.placed = True
