@@ -1,5 +1,6 @@
 """What an importer hands back, and how it refuses."""
 
+import re
 import zipfile
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -38,6 +39,16 @@ def check_unpacked_size(path: Path, limit: int = MAX_UNPACKED_BYTES) -> None:
     with zipfile.ZipFile(path) as archive:
         if sum(member.file_size for member in archive.infolist()) > limit:
             raise ImportRefused(f"{path.name} unpacks to more than {limit // MEGABYTE} MB. Split it.")
+
+
+def is_binary(text: str) -> bool:
+    """A stray NUL is not enough."""
+    return text.startswith(("PK\x03\x04", "%PDF-")) or text.count("\0") > 1 + len(text) // 1000
+
+
+def without_colour_codes(text: str) -> str:
+    """They come along when text is copied from a terminal."""
+    return re.sub(r"\x1b\[[0-9;]{0,20}m", "", text)
 
 
 def read_text(path: Path, encoding: str | None = None) -> str:

@@ -16,7 +16,7 @@ TEXTS_OR_TABLES = ("", ".txt", ".text", ".md", ".markdown")
 LARGEST_PASTED_TABLE = 200_000  # bytes
 MOST_LINES_ROUND_A_TABLE = 15
 
-_RULE_START = re.compile(r"\[?\d+\.\d*|#+(?: |$)")
+_RULE_START = re.compile(r"\[?\d+\.(?!\.|\d+ ?[:-] ?\d)|#+(?: |$)")  # not 1..2 or 1.5:1
 
 
 def kind_of(path: Path, options: Options) -> str:

@@ -297,6 +297,24 @@ def test_a_date_or_time_in_a_workbook_is_named(importer, workbook, value):
     assert "Cell B1" in importer.refusal("combat.xlsx", workbook(A=[["Die", value, *ROWS[0][2:]], *ROWS[1:]]))
 
 
+def test_a_gap_between_spaces_is_never_guessed(importer):
+    text = "Odds  1      2\n1:1   52-66\n2:1   11-53  54-66\n3:1          11-66\n"
+    assert "Row 3:1 (line 4) lacks a cell" in importer.refusal("combat.txt", text, "--as", "chart")
+
+
+def test_strengths_are_not_taken_for_rolls(importer):
+    assert "are rolls" in importer.refusal(
+        "combat.csv", "Range,1,2-9,10+\nNear,7,6,4\nFar,9,8,7\n", "--as", "chart"
+    )
+    rows = [["Die", *range(1, 7)], *([side, *"ABCDEF"] for side in ("0", "1", "2-4", "5-7", "8+"))]
+    assert "--turned" in importer.refusal("combat.csv", joined(rows))
+
+
+def test_decimal_odds_in_pasted_text_are_no_rule_numbers(importer):
+    rows = [["Odds", *range(1, 7)], *([odds, *"ABCDEF"] for odds in ("1:1", "1.5:1", "2:1", "2.5:1"))]
+    assert importer("-", joined(rows, "\t"))["kind"] == "chart"
+
+
 CELLS = st.sampled_from(["", "", "Die", "Roll", "1", "2", "6", "1-2", "2-1", "3+", "AE", "-", "Notes", '"'])
 
 

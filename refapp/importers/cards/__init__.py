@@ -5,7 +5,7 @@ from collections import Counter
 from pathlib import Path
 
 from refapp.importers.cards.columns import LONGEST_NAME, LOOSE_NUMBERS, NUMBERS, Roles, find_roles, role_word
-from refapp.importers.cards.entries import Card, card_ids, entry
+from refapp.importers.cards.entries import Card, card_ids, entry, unmarked
 from refapp.importers.cards.nested import cards_of_document
 from refapp.importers.cards.records import CardList, Record
 from refapp.importers.cards.tabular import cards_of_sheets
@@ -29,6 +29,7 @@ def import_cards(path: Path, id: str, options: Options) -> Draft:
     records, left_out = _named_records(listed, roles)
     shown = [column for column in listed.columns if column not in (roles.name, roles.number, *roles.texts)]
     fields = [column for column in shown if any(column in record.values for record in records)]
+    _drop_needless_points(records, fields)
     deck = next((column for column in fields if _DECK.match(column)), "")
     places = [column for column in fields if role_word(column) in (*NUMBERS[:4], *LOOSE_NUMBERS[:3])]
     cards = [_card(record, roles, fields, deck, places) for record in records]
@@ -64,12 +65,21 @@ def _named_records(listed: CardList, roles: Roles) -> tuple[list[Record], list[s
     return cards, [f"Left out, having no name: {some(lone)}."] if lone else []
 
 
+def _drop_needless_points(records: list[Record], fields: list[str]) -> None:
+    """Data tools write a whole column of 4s as 4.0."""
+    for column in fields:
+        holders = [record.values for record in records if column in record.values]
+        if all(re.fullmatch(r"-?\d+\.0", values[column]) for values in holders):
+            for values in holders:
+                values[column] = values[column].removesuffix(".0")
+
+
 def _card(record: Record, roles: Roles, fields: list[str], deck: str, places: list[str]) -> Card:
     values = record.values
     number = re.sub(r"^# ?|(?<=\d)\.0$", "", " ".join(values.get(roles.number or "", "").split()))
     texts = [(column, values[column]) for column in roles.texts if column in values]
     return Card(
-        name=values.get(roles.name) or f"Card {number}",
+        name=unmarked(values.get(roles.name, "")) or f"Card {number}",
         number=number,
         text="\n".join(f"{column}: {text}" if len(roles.texts) > 1 else text for column, text in texts),
         fields={column: values[column] for column in fields if column in values},

@@ -84,4 +84,13 @@ def _line(line: str) -> str:
 
 
 def _text(text: str) -> str:
-    return escape(_ENTITY.sub(lambda entity: re.sub(r"\s", " ", html.unescape(entity[0])), text))
+    return escape(_without_entities(text))
+
+
+def _without_entities(text: str) -> str:
+    return _ENTITY.sub(lambda entity: re.sub(r"\s", " ", html.unescape(entity[0])), text)
+
+
+def unmarked(name: str) -> str:
+    """A name is a heading, so it needs no bold or italics."""
+    return _without_entities(_EMPHASIS.sub(r"\2", name)).strip()

@@ -15,7 +15,7 @@ from refapp.importers.draft import Draft, ImportRefused
 from refapp.importers.naming import source_id
 from refapp.importers.options import Options
 from refapp.importers.sheets import read_sheets
-from refapp.importers.sheets.cells import Cell, Sheet, filled, refuse_any, shorten, some
+from refapp.importers.sheets.cells import Cell, Row, Sheet, filled, refuse_any, shorten, some
 from refapp.packs.folders import CALCULATORS
 
 LONGEST_TITLE = 100
@@ -54,6 +54,8 @@ def _chart(sheet: Sheet, id: str, title: str | None, options: Options) -> Draft:
     _refuse_several(separate_charts(sheet), options)
     block = find_block(sheet)
     layout = with_plain_rolls(lay_out(block, options))
+    if sheet.spaced:
+        refuse_any(map(_sliding, block.body))
     above = [cell.text for row in block.above for cell in filled(row)]
     labels = [block.heads[0][0].text, *above]
     columns = read_columns(
@@ -61,7 +63,7 @@ def _chart(sheet: Sheet, id: str, title: str | None, options: Options) -> Draft:
     )
     if columns.kind in SCALES:
         check_scales(layout, columns.kind)
-    roll = _roll(layout, labels, options.roll)
+    roll = _roll(layout, labels, options.roll, columns.kind in SCALES)
     if not title and (title := _printed_title(block)):
         id = source_id(title)
     title = title or "Chart"
@@ -87,11 +89,26 @@ def _refuse_several(charts: list[Sheet], options: Options) -> None:
     refuse_any(faults)
 
 
-def _roll(layout: Layout, labels: list[str], given: str | None) -> Roll:
+def _sliding(row: Row) -> str | None:
+    if len(filled(row)) == len(row):
+        return None
+    return (
+        f"Row {row[0].text} (line {row[0].row}) lacks a cell, and spaces do not show which. "
+        'Type "-" in its place.'
+    )
+
+
+def _roll(layout: Layout, labels: list[str], given: str | None, has_scale: bool) -> Roll:
     listed = Listed(ranges_of(layout.rolls) or ())
     roll = given_roll(given) if given else None
     check_rolls(layout, read_dice(roll.text).d66 if roll else listed.in_base_six)
-    return roll or read_roll(listed, list(filter(words.names_dice, labels)), whole=not layout.rolls_in_cells)
+    naming = list(filter(words.names_dice, labels))
+    if not (roll or naming or has_scale) and any(listed.open_ends):
+        raise ImportRefused(
+            f'Nothing says that "{layout.rolls[0].text}" to "{layout.rolls[-1].text}" are rolls and not '
+            "strengths. If they are, add --roll. A chart with no roll is written by hand as a calculator."
+        )
+    return roll or read_roll(listed, naming, whole=not layout.rolls_in_cells)
 
 
 def _near_twins(layout: Layout) -> list[str]:

@@ -92,7 +92,7 @@ def _squared(rows: list[Row]) -> list[Row]:
 
 
 def _plain(text: str) -> str:
-    line = " ".join(text.translate(_FULL_WIDTH).split())
+    line = " ".join(text.translate(_FULL_WIDTH).replace("&nbsp;", " ").split())
     wrapped = _WRAPPED.fullmatch(line)
     return wrapped[wrapped.lastindex or 1].strip() if wrapped else line
 

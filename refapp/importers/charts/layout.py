@@ -14,6 +14,7 @@ from refapp.importers.options import Options
 from refapp.importers.sheets.cells import Cell, Row, filled, refuse_any
 
 _EITHER_WAY = "The rolls could run down the side or along the top. Add --upright or --turned."
+_TAKEN_UPRIGHT = "The rolls were taken to run down the side. If they run along the top, add --turned."
 _DECIMAL_COMMA = re.compile(r"(?<![\d,])(\d+),(5|25|75)(?![\d,])")
 
 
@@ -149,14 +150,27 @@ def _is_turned(corner: str, top: Row, side: Row, notes: list[str]) -> bool:
         rolls, others = (top, side) if turned else (side, top)
         if _are_whole_dice(others) and not _covers_dice(rolls):
             return not turned
-        if turned and _are_whole_dice(others):
+        if _are_whole_dice(others) and (turned or (_are_faces(top) and not _could_be_rolled(side))):
             raise ImportRefused(_EITHER_WAY)
+        if not turned and _are_faces(top) and _are_whole_dice(top) and not _are_whole_dice(side):
+            notes.append(_TAKEN_UPRIGHT)
         return turned
     if _are_whole_dice(top) and _covers_dice(side) and not _are_whole_dice(side):
         raise ImportRefused(_EITHER_WAY)
     if _are_whole_dice(top) and _are_whole_dice(side):
-        notes.append("The rolls were taken to run down the side. If they run along the top, add --turned.")
+        notes.append(_TAKEN_UPRIGHT)
     return _are_whole_dice(top) and not _are_whole_dice(side)
+
+
+def _are_faces(cells: Row) -> bool:
+    return all(cell.text.isdecimal() for cell in cells)
+
+
+def _could_be_rolled(cells: Row) -> bool:
+    """Whole dice, or numbers that count up by one. Strengths take longer steps, and may have names."""
+    printed = Listed(ranges_of(cells) or ()).printed
+    by_one = len(printed) == len(cells) and all(b - a == 1 for a, b in pairwise(printed))
+    return (by_one and not any("(" in cell.text for cell in cells)) or _are_whole_dice(cells)
 
 
 def _covers_dice(cells: Row) -> bool:

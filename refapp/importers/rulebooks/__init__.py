@@ -4,7 +4,15 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from refapp.importers.draft import MEGABYTE, Draft, ImportRefused, check_size, read_text
+from refapp.importers.draft import (
+    MEGABYTE,
+    Draft,
+    ImportRefused,
+    check_size,
+    is_binary,
+    read_text,
+    without_colour_codes,
+)
 from refapp.importers.rulebooks import report
 from refapp.importers.rulebooks.dividing import split_overlong
 from refapp.importers.rulebooks.outline import outline
@@ -102,6 +110,6 @@ def _text(path: Path, encoding: str | None) -> str:
     text = read_text(path, encoding)
     if len(text) > MAX_TEXT_CHARS:
         raise ImportRefused(f"It holds more than {MAX_TEXT_CHARS // MEGABYTE} MB of text. Split it.")
-    if "\0" in text or text.startswith(("%PDF-", "{\\rtf")):
+    if is_binary(text) or text.startswith("{\\rtf"):
         raise ImportRefused("It is not the text that its name says. Give it the ending of its real format.")
-    return text
+    return without_colour_codes(text)

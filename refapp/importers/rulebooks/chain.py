@@ -13,6 +13,8 @@ from refapp.importers.rulebooks.paragraphs import Paragraph, could_be_title, end
 
 MIN_RULES = 3
 
+# Steps of a list (E.1), and references to its items (6.0.B, 5.3(a)), are rules if this share of all is so.
+_RARE_FORMS = {r"^(?:[A-Z]|[IVX]+)\.": 0.5, r"\d\.?[A-Z(]": 0.15}
 _BURIED = re.compile(rf"(?<=[.!?)”\"] )\[?({DOTTED})\]?\.? (?=[A-Z])")
 _GOES_ON = re.compile(r"(?![b-z] [A-Z])[a-z]|[,;)\]%&=]")  # a lone letter may be a symbol font's change mark
 _CITING = re.compile(
@@ -74,17 +76,17 @@ def with_buried_rules(paragraphs: list[Paragraph], rules: dict[int, Opening]) ->
 
 
 def _of_one_scheme(candidates: list[Candidate]) -> list[Candidate]:
-    """E.1 and E.2 are steps of a list, unless the book numbers most of its rules like that."""
-    others = [
-        candidate for candidate in candidates if not re.fullmatch(r"[A-Z]\.\d+[a-z]?", candidate.number)
-    ]
-    return others if 2 * len(others) > len(candidates) else candidates
+    for form, share in _RARE_FORMS.items():
+        others = [candidate for candidate in candidates if not re.search(form, candidate.number)]
+        if len(others) > (1 - share) * len(candidates):
+            candidates = others
+    return candidates
 
 
 def _evidence(candidate: Candidate, before: Paragraph | None) -> float:
     paragraph, rest = candidate.paragraph, candidate.rest
     score = 4.0 if paragraph.prominence else 3.0 if candidate.marked else 1.0
-    if paragraph.runs_on and not candidate.marked and _is_bare_title(rest.partition("\n")[0]):
+    if not candidate.marked and _is_in_capitals(re.split("[\n:]", rest, maxsplit=1)[0]):
         score += 2
     if _GOES_ON.match(rest):
         score -= 4
@@ -107,8 +109,8 @@ def _evidence(candidate: Candidate, before: Paragraph | None) -> float:
     return score
 
 
-def _is_bare_title(line: str) -> bool:
-    return line.isupper() and could_be_title(line) and not re.search(r"[.,;)\]]", line)
+def _is_in_capitals(title: str) -> bool:
+    return title.isupper() and len(title) > 4 and could_be_title(title) and not re.search(r"[.,;)\]]", title)
 
 
 def _weigh_against_house_style(candidates: list[Candidate]) -> None:

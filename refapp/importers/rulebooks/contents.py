@@ -12,6 +12,7 @@ from refapp.importers.rulebooks.paragraphs import Paragraph
 
 MIN_LINES = 3
 LONGEST_LINE = 100
+SENTENCE_WORDS = 8
 PAGE_AT_END = re.compile(rf"(?:{LEADER}|\.\.\. ?|… ?)\d{{1,3}}$")
 _TITLE_AND_PAGE = re.compile(r"\[?[A-Z]?\d+\.\S* .*[^\W\d_]{3}.* \d{1,3}")
 
@@ -66,11 +67,15 @@ def _name(candidate: Candidate) -> tuple[Parts, str]:
     return parts(candidate.number), _letters((candidate.rest or candidate.following)[:30])[:5]
 
 
+def _could_be_listed(title: str) -> bool:
+    return len(title) < LONGEST_LINE and (not title.endswith(".") or len(title.split()) < SENTENCE_WORDS)
+
+
 def _lists_on(last: Candidate, candidate: Candidate) -> bool:
     may_wrap = not last.paragraph.prominence and len(last.rest) >= 30
     return (
         candidate.index - last.index <= 1 + (last.following.isdecimal() or may_wrap)
-        and max(len(last.rest), len(candidate.rest)) < LONGEST_LINE
+        and all(map(_could_be_listed, (last.rest, candidate.rest)))
         and skipped(last.number, candidate.number) is not None
     )
 

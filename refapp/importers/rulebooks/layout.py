@@ -103,7 +103,15 @@ def _gutters(fragments: list[Fragment]) -> list[float]:
         left, right = bisect(ends, gutter), len(starts) - bisect(starts, gutter)
         if min(left, right) > 1 and edges[edge] + edges[edge + 1] > 1:
             merit[gutter] = min(left, right) + left + right
-    return sorted(merit, key=lambda gutter: -merit[gutter])[:GUTTERS_TRIED]
+    best = sorted(merit, key=lambda gutter: -merit[gutter])[:GUTTERS_TRIED]
+    # Those that part a hanging number from its rule, or a title from its page number, are tried last.
+    parting = [
+        (before.right, fragment.left)
+        for before, fragment in pairwise(sorted(fragments, key=lambda fragment: fragment.order))
+        if abs(before.baseline - fragment.baseline) < fragment.size / 2
+        and (fragment.text.isdecimal() or ("." in before.text and is_bare_number(before.text)))
+    ]
+    return sorted(best, key=lambda gutter: sum(left < gutter < right for left, right in parting))
 
 
 def _divide(lines: list[list[Fragment]], gutter: float) -> tuple[list[list[Fragment]], int]:
@@ -134,8 +142,6 @@ def _sides(band: list[Fragment], gutter: float) -> list[list[Fragment]]:
         or left[0].baseline > right[-1].baseline
         or right[0].baseline > left[-1].baseline
     ):
-        return []
-    if sum(is_bare_number(fragment.text) for fragment in left) * 2 > len(left):
         return []
     narrow, wide = sorted((left, right), key=_width)
     in_margin = _width(narrow) < 0.55 * median(line.right - line.left for line in wide)

@@ -24,7 +24,9 @@ def read_markdown(text: str) -> tuple[list[Paragraph], str]:
     # Rulebooks indent their sub-rules, and "[1.1]: Text" is a rule: neither is code or a link's address.
     parser = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
     parser.disable(["code", "reference"])
-    lines = _FRONT_MATTER.sub("", text.replace("\r\n", "\n")).splitlines()
+    lines = _FRONT_MATTER.sub(
+        "", text.replace("\r\n", "\n").replace("\xa0", " ").replace("\0", "")
+    ).splitlines()
     tokens = parser.parse("\n".join(_widen_tables(lines)))
     for token in tokens:
         if token.type == "list_item_open" and token.info:

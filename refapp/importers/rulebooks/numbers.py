@@ -6,10 +6,13 @@ from functools import lru_cache
 
 Parts = tuple[int, ...]
 
-DOTTED = r"(?:[A-Z]{0,2}\d{1,4}|[A-Z])(?:\.\d{1,3}){1,6}(?:\.?[a-z](?![\w'’]))?"
+DOTTED = (
+    r"(?:[A-Z]{0,2}\d{1,4}|(?:[IVX]{2,4}|[A-Z])(?=\.\d))(?:\.(?:\d{1,3}|[A-Z](?![\w'’]))){1,6}"
+    r"(?:(?:\.?[a-z]|[A-Z])(?![\w'’])|\([a-z]\))?"
+)
 _OPENING = re.compile(
-    rf"""(?P<stray>[^\w\s(\[{{"“'‘$+=<>#−–-]{{1,2}}\s?|[a-z]\s?(?=\d+\.\d))?
-    (?P<word>(?i:rule|section|chapter|case|part|article)\s)?
+    rf"""(?P<stray>[^\w\s(\[{{"“'‘§$+=<>#−–-]{{1,2}}\s?|[a-z]\s?(?=\d+\.\d))?
+    (?P<word>(?i:rule|section|chapter|case|part|article)\s|§\s?)?
     (?:[\[(](?P<enclosed>{DOTTED}|\d{{1,3}})\.?[\])]:?|(?P<open>{DOTTED}|[A-Z]?\d{{1,4}})(?P<stop>[.:)]?))
     (?:\s+(?:[-–—:|]\s+)?|$|(?<=[\])])(?=\w)|(?=[A-Z][a-zA-Z]{{2}})|[–—](?=[A-Z]))""",
     re.VERBOSE,
@@ -51,7 +54,7 @@ def parts(number: str) -> Parts:
     prefix = number[: len(number) - len(number.lstrip("ABCDEFGHIJKLMNOPQRSTUVWXYZ"))]
     levels = [
         int(level) if level.isdigit() else ord(level) - ord("a") + 1
-        for level in re.findall(r"\d+|[a-z]", number)
+        for level in re.findall(r"\d+|[a-z]", number[len(prefix) :].lower())
     ]
     while len(levels) > 1 and levels[-1] == 0:
         levels.pop()

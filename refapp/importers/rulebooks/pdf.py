@@ -22,7 +22,7 @@ from refapp.importers.rulebooks.spreads import unfolded
 MAX_PAGES = 2000
 WORD_GAP = 0.75  # in ems; a wider gap may be a gutter
 LETTER_GAP = 0.12
-WIDEST_LETTER = 1.5
+USUAL_LETTER, WIDEST_LETTER = 0.4, 1.5
 _BOLD = re.compile(r"bold|black|heavy|demi|[-.,]bd?(?:it?)?$|cmbx|-medi(?:ital)?$", re.IGNORECASE)
 _WORD = re.compile(r"[^\s\x02\ufffe]+[\x02\ufffe]?")  # PDFium marks a hyphen at a line's end with these
 _DINGBATS = re.compile("dingbat|wingding|webding|sorts", re.IGNORECASE)
@@ -106,11 +106,14 @@ def _words(sheet: pdfium.PdfPage) -> Iterator[Word]:
         kind = type_at(first)
         raw.FPDFText_GetCharOrigin(handle, first, x, y)
         raw.FPDFText_GetLooseCharBox(handle, last, box)
-        if abs(box.left - x.value) + abs(box.bottom - y.value) > WIDEST_LETTER * kind.size * len(match[0]):
-            # PDFium misplaces the origin of a ligature within an embedded page, but not its box.
-            start = raw.FS_RECTF()
-            raw.FPDFText_GetLooseCharBox(handle, first, start)
-            x.value, y.value = start.left, start.bottom + 0.2 * kind.size
+        ems = kind.size * len(match[0])
+        if not kind.turn and abs(box.left - x.value) + abs(box.bottom - y.value) > WIDEST_LETTER * ems:
+            # Within an embedded page PDFium misplaces ligatures, so the word's other end places it.
+            if match[0][0] == "f":
+                raw.FPDFText_GetCharOrigin(handle, last, x, y)
+                x.value = box.right - USUAL_LETTER * ems
+            else:
+                box.right = x.value + USUAL_LETTER * ems
         if not (edge_left - 5 <= x.value <= edge_right and edge_bottom <= y.value <= edge_top):
             continue  # left on the pasteboard, or on the facing page of a spread
         if kind.turn == 0:

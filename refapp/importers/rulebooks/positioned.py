@@ -8,7 +8,7 @@ from refapp.importers.rulebooks.flow import Run, from_runs
 from refapp.importers.rulebooks.layout import Fragment
 from refapp.importers.rulebooks.paragraphs import Paragraph
 
-# Such text states no width. In ems: a narrow typeface's letter, so that columns never touch, and a wide one's.
+# Such text states no width. In ems: a narrow letter, so that columns never touch, and a wide one.
 NARROW_LETTER, WIDE_LETTER = 0.33, 0.52
 
 

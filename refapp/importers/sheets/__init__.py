@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from refapp.importers.draft import MEGABYTE, ImportRefused, read_text
+from refapp.importers.draft import MEGABYTE, ImportRefused, is_binary, read_text
 from refapp.importers.sheets.cells import MAX_TABLE_BYTES, Sheet
 from refapp.importers.sheets.delimited import read_delimited
 
@@ -29,7 +29,7 @@ def read_table_text(path: Path, encoding: str | None) -> str:
     if path.stat().st_size > MAX_TABLE_BYTES:
         raise ImportRefused(f"{path.name} is larger than {MAX_TABLE_BYTES // MEGABYTE} MB. Split it.")
     text = read_text(path, encoding)
-    if text.startswith(("PK\x03\x04", "%PDF-")) or "\ufffd" in text or text.count("\0") * 10 > len(text):
+    if is_binary(text) or "\ufffd" in text:
         raise ImportRefused(
             f"{path.name} is not plain text in a usual encoding. Save the table as XLSX or as UTF-8 CSV, "
             "or name its encoding with --encoding."

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from refapp.importers.draft import MEGABYTE, ImportRefused
+from refapp.importers.draft import MEGABYTE, ImportRefused, without_colour_codes
 
 MAX_TABLE_BYTES = 20 * MEGABYTE
 MAX_ROWS = 20_000
@@ -15,9 +15,7 @@ MAX_CELLS = 500_000
 HEADER_WITHIN = 30  # rows from the top
 MOST_NAMED = 12
 
-_INVISIBLE = re.compile(
-    r"\x1b\[[0-9;]{0,20}m|[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u2060\ufeff\ud800-\udfff]"
-)
+_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u2060\ufeff\ud800-\udfff]")
 _MONTH = (
     "(?:jan|feb|mar|apr|may|jun|jul|aug|sept?|oct|nov|dec|mrz|mär|mai|okt|dez|janv|févr|mars|avr|juin|juil"
     "|août|déc|ene|abr|ago|dic|gen|mag|giu|lug|set|ott|mrt|mei|fev|out)"
@@ -79,11 +77,12 @@ Row = list[Cell]
 class Sheet:
     rows: list[Row]  # none of them empty
     name: str = ""  # in a workbook
+    spaced: bool = False  # only spaces keep its columns apart
 
 
 def clean(text: str) -> str:
     """The same text however it was saved: one kind of accent, space and line end, and nothing unseen."""
-    lines = _INVISIBLE.sub("", unicodedata.normalize("NFC", text)).splitlines()
+    lines = _INVISIBLE.sub("", unicodedata.normalize("NFC", without_colour_codes(text))).splitlines()
     return "\n".join(" ".join(line.split()) for line in lines).strip()
 
 

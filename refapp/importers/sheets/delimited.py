@@ -32,7 +32,7 @@ def read_delimited(text: str, spaces: bool = True) -> Sheet:
             widest = max(widest, len(texts))
             check_extent(number, widest)
             rows.append([Cell(clean(each), number, column) for column, each in enumerate(texts, 1)])
-    return Sheet([row for row in rows if any(cell.text for cell in row)])
+    return Sheet([row for row in rows if any(cell.text for cell in row)], spaced=separator.strip(" ") == "")
 
 
 def _content(line: str) -> str:

@@ -1,6 +1,7 @@
 """One invented book comes out the same from every format and layout."""
 
 import textwrap
+from dataclasses import replace
 from itertools import zip_longest
 
 import docx
@@ -56,14 +57,66 @@ def test_text_in_two_columns(saved):
     assert as_read(saved("book.txt", text)) == as_written(rules)
 
 
+def test_tight_text_keeps_headings_in_capitals_and_titles_that_wrap(saved):
+    rules = invent(chapters=1)
+    rules[6] = replace(rules[6], title="SUPPLY OF THE\nCONVOY")
+    blocks = [
+        f"{rule.number} {rule.title.upper()}\n{rule.text}" if rule.title else f"({rule.number}) {rule.text}"
+        for rule in rules
+    ]
+    lines = [line for block in blocks for part in block.split("\n") for line in textwrap.wrap(part, 60)]
+    assert as_read(saved("book.txt", "\n".join(lines))) == [
+        (rule.number, rule.title.upper().replace("\n", " "), rule.text) for rule in rules
+    ]
+
+
 def test_html_of_positioned_lines(saved):
     rules = invent(chapters=1)
     lines = [
-        f'<p style="position:absolute;top:{12 * row}pt;left:{left}pt"><span style="font-size:10pt">{text}</span></p>'
+        f'<p style="top:{12 * row}pt;left:{left}pt"><span style="font-size:10pt"><s>{text}</s></span></p>'
         for row, pair in enumerate(two_columns(rules))
         for left, text in zip((40, 290), pair, strict=True)
     ]
     assert as_read(saved("book.html", f"<div>{''.join(lines)}</div>")) == as_written(rules)
+
+
+def test_html_whose_lines_are_placed_by_class_and_shrunk(saved):
+    rules = invent(chapters=1)
+    rows = two_columns(rules)
+    css = ".t{font-size:40px;transform:matrix(0.25,0,0,0.25,0,0)} .x0{left:0} .x1{left:250px}"
+    css += "".join(f".y{row}{{bottom:{900 - 12 * row}px}}" for row in range(len(rows)))
+    css += "@media print{.x0{left:0} .x1{left:1pt} .y1{bottom:0}}"
+    lines = [
+        f'<div class="t x{side} y{row}">{pair[side]}</div>'
+        for side in (0, 1)
+        for row, pair in enumerate(rows)
+    ]
+    html = f'<style>{css}</style><div><div style="left:40px;top:0">{"".join(lines)}</div></div>'
+    assert as_read(saved("book.html", html)) == as_written(rules)
+
+
+def test_html_flows_within_a_positioned_box(tmp_path, saved):
+    rules = invent(chapters=1)
+    body = WRITERS[".html"](tmp_path / "plain.html", rules).read_text(encoding="utf-8")
+    html = f'<div style="position:absolute;left:200px;top:0">{body}</div>'
+    assert as_read(saved("book.html", html)) == as_written(rules)
+
+
+def test_positioned_html_in_two_columns_and_a_sidebar(saved):
+    rules = invent(chapters=1)
+    note = "The fords were deep that year, and the columns that crossed them lost most of their wagons."
+    rows = two_columns(rules)
+    columns = [(60, 11, [left for left, _ in rows]), (340, 11, [right for _, right in rows])]
+    lines = [
+        f'<p style="top:{13.5 * row}pt;left:{left}pt;font-size:{size}pt">{text}</p>'
+        for left, size, column in [*columns, (620, 9.8, textwrap.wrap(note, 30))]
+        for row, text in enumerate(column)
+    ]
+    sections = read_book(saved("book.html", f"<div>{''.join(lines)}</div>")).sections
+    assert [part.text for section in sections for part in section.body if part.aside] == [note]
+    assert [" ".join(part.text for part in section.body if not part.aside) for section in sections] == [
+        rule.text for rule in rules
+    ]
 
 
 def test_html_keeps_lists_tables_and_what_is_struck_out(saved, texts):
@@ -81,12 +134,14 @@ def test_html_keeps_lists_tables_and_what_is_struck_out(saved, texts):
 
 def test_a_table_that_only_lays_out_rules_is_read_as_rules(saved, texts):
     rows = [f"<tr><td>1.{n}<td>A picket holds the ford until it is relieved on day {n}." for n in (1, 2, 3)]
-    book = texts(saved("book.html", f"<table>{''.join(rows)}</table>"))
+    book = texts(saved("book.html", f"<table><tr><td>1<td>Pickets{''.join(rows)}</table>"))
+    assert list(book) == ["1", "1.1", "1.2", "1.3"]
     assert book["1.2"] == ["A picket holds the ford until it is relieved on day 2."]
 
 
 def test_markdown_loses_no_surplus_cell_indented_rule_or_bracketed_word(saved, texts):
-    text = "# 1.0 Fords\n\n| Die | A |\n|---|---|\n| 1 | DR | EX |\n\n    1.1 Name the <unit> first.\n\n[1.2]: Wade.\n"
+    text = "# 1.0 Fords\n\n| Die | A |\n|---|---|\n| 1 | DR | EX |\n\n"
+    text += "    1.1 Name the <unit> first.\n\n[1.2]: Wade.\n"
     book = texts(saved("book.md", text))
     assert book["1.0"] == [(("Die", "A", ""), ("1", "DR", "EX"))]
     assert book["1.1"] == ["Name the <unit> first."]
@@ -96,7 +151,8 @@ def test_markdown_loses_no_surplus_cell_indented_rule_or_bracketed_word(saved, t
 def test_word_numbers_its_headings_by_itself(tmp_path):
     document = docx.Document()
     levels = "".join(
-        f'<w:lvl w:ilvl="{level}"><w:start w:val="1"/><w:numFmt w:val="{form}"/><w:lvlText w:val="{text}"/></w:lvl>'
+        f'<w:lvl w:ilvl="{level}"><w:start w:val="1"/><w:numFmt w:val="{form}"/>'
+        f'<w:lvlText w:val="{text}"/></w:lvl>'
         for level, (form, text) in enumerate(
             [("decimal", "%1.0"), ("decimal", "%1.%2"), ("lowerRoman", "(%3)")]
         )
@@ -121,3 +177,8 @@ def test_word_numbers_its_headings_by_itself(tmp_path):
         ("2.0", "Fighting", ""),
         ("2.1", "Odds", "(i) Add up. (ii) Divide."),
     ]
+
+
+@pytest.mark.parametrize("heading", ["##\xa01.1 Fords", "\x1b[32m## 1.1 Fords\x1b[0m", "## 1.1 Fords\0"])
+def test_unseen_characters_do_not_hide_a_heading(saved, heading):
+    assert as_read(saved("book.md", f"{heading}\n\nWade.")) == [("1.1", "Fords", "Wade.")]

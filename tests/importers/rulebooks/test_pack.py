@@ -50,7 +50,8 @@ def loaded(draft):
     with tempfile.TemporaryDirectory() as content:
         folder = Path(content) / "mine"
         folder.mkdir()
-        pack = f"format: 1\ntitle: Mine\ncites: {json.dumps(draft.cites)}\nsynonyms: {json.dumps(draft.synonyms)}\n"
+        pack = f"format: 1\ntitle: Mine\ncites: {json.dumps(draft.cites)}\n"
+        pack += f"synonyms: {json.dumps(draft.synonyms)}\n"
         for name, text in {**draft.files, "pack.yaml": pack}.items():
             (folder / name).write_text(text, encoding="utf-8")
         library = Library([Path(content)])

@@ -1,3 +1,4 @@
+import pypdfium2
 import pytest
 from reportlab.pdfgen.canvas import Canvas
 
@@ -10,7 +11,7 @@ LINE = "A picket holds the ford until the column has crossed it."
 
 @pytest.fixture
 def drawn(tmp_path):
-    """drawn(page, ...) where a page is a list of (x, line, text, font, size); the last two may be left out."""
+    """drawn(page, ...) where a page is a list of (x, line, text), each perhaps with a font and size."""
 
     def draw(*pages, turned=False, **options):
         canvas = Canvas(str(tmp_path / "book.pdf"), **options)
@@ -97,6 +98,41 @@ def test_headings_that_count_up_page_by_page_are_not_running_heads(drawn, texts)
         for n, word in enumerate(words, 1)
     ]
     assert list(texts(drawn(*pages))) == ["Scenario 1", "Scenario 2", "Scenario 3"]
+
+
+@pytest.mark.parametrize("order", [(0, 1, 2, 3, 4, 5, 6, 7), (7, 0, 1, 6, 5, 2, 3, 4)])
+def test_two_pages_to_a_sheet_are_read_in_the_order_of_their_numbers(tmp_path, order):
+    single = write_pdf(tmp_path / "book.pdf", invent(chapters=10))
+    with pypdfium2.PdfDocument(single) as book, pypdfium2.PdfDocument.new() as folded:
+        assert len(book) in (7, 8)
+        for pair in zip(order[::2], order[1::2], strict=True):
+            sheet = folded.new_page(1190, 842)
+            for side, index in enumerate(pair):
+                if index < len(book):
+                    page = book.page_as_xobject(index, folded).as_pageobject()
+                    page.transform(pypdfium2.PdfMatrix().translate(595 * side, 0))
+                    sheet.insert_obj(page)
+            sheet.gen_content()
+        folded.save(tmp_path / "folded.pdf")
+    assert import_rulebook(single).files == {
+        name.replace("folded", "book"): text
+        for name, text in import_rulebook(tmp_path / "folded.pdf").files.items()
+    }
+
+
+def test_contents_with_no_leaders_are_left_out(drawn, texts):
+    titles = ["1.0 Fords", "2.0 Ridges", "3.0 Marshes"]
+    page = [cell for at, title in enumerate(titles) for cell in ((40, at, title), (270, at, str(at + 2)))]
+    for at, title in enumerate(titles, 1):
+        page += [(40, 3 * at, title), (40, 3 * at + 1, LINE)]
+    assert texts(drawn(page)) == {"1.0": [LINE], "2.0": [LINE], "3.0": [LINE]}
+
+
+def test_letters_that_come_a_line_each_make_words():
+    kind = pdf.Type("Times", 10, False, 400, False, 0)
+    letters = [("T", 0), ("o", 5), ("g", 13), ("o", 18)]
+    pieces = (pdf.Word(letter, left, left + 5, 100, kind, True) for letter, left in letters)
+    assert [word.text for word in pdf._whole_words(pieces)] == ["To", "go"]
 
 
 def test_a_page_with_no_text_is_reported(drawn):

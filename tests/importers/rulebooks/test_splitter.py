@@ -2,7 +2,7 @@ import pytest
 
 from refapp.importers.rulebooks import read_book
 
-TEXT = "A picket holds the ford until the column has crossed it, and then it follows the column to the next ridge."
+TEXT = "A picket holds the ford until the column has crossed it, and then follows the column to the ridge."
 
 
 @pytest.fixture
@@ -28,6 +28,11 @@ def rules(numbers):
         ("5.0 5.1 5.8 5.9 5.10 5.11 5.12", "5.0(5.1 5.8 5.9 5.10 5.11 5.12)"),
         ("7.0 7.1 7.2 7.2 7.3", "7.0(7.1 7.2 7.2 7.3)"),
         ("A1.0 A1.1 A1.2 B1.0 B1.1", "A1.0(A1.1 A1.2) B1.0(B1.1)"),
+        ("1.0 1.1 1.1.A 1.1.B 1.2", "1.0(1.1(1.1.A 1.1.B) 1.2)"),
+        ("1.0 1.A 1.A.1 1.B", "1.0(1.A(1.A.1) 1.B)"),
+        ("1.1 1.1(a) 1.1(b) 1.2", "1.1(1.1(a) 1.1(b)) 1.2"),
+        ("I.1 I.2 II.1 II.1.1", "I.1 I.2 II.1(II.1.1)"),
+        ("§1.0 §1.1 §1.2", "1.0(1.1 1.2)"),
         ("A.1 A.2 A.2.1 B.1", "A.1 A.2(A.2.1) B.1"),
         ("1.0 1.1 1.1.1 1.2 1.1.2 1.3", "1.0(1.1(1.1.1 1.1.2) 1.2 1.3)"),
         ("1.0 1.1 1.2 2.0 2.1 1.0 1.1 1.2", "1.0(1.1 1.2) 2.0(2.1) 1.0(1.1 1.2)"),
