@@ -35,6 +35,9 @@ def main() -> None:
         for part in (*TIMED, *SCRIPTS):
             if arguments.parts and part not in arguments.parts:
                 continue
+            if part == "scaling" and sys.platform != "linux":
+                title("Scaling is measured on Linux only")
+                continue
             if part in TIMED:
                 import_module(f"benchmarks.{part}").run(corpus)
             else:

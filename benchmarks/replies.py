@@ -11,6 +11,7 @@ from benchmarks.report import at_most, latency, row, title
 from benchmarks.servers import get, in_turns, post, serving, started, wait_for
 from refapp.engine.errors import BadInput
 from refapp.engine.inputs import Input
+from refapp.engine.turns import Turns
 from refapp.library import Library
 
 REQUESTS = 600
@@ -44,10 +45,10 @@ def _reading(library: Library, port: int, trivial: int) -> None:
     packs, urls, dice = library.games(), library.urls, random.Random(4)
     title(f"Replies over HTTP, {sum(len(pack.entries) for pack in packs):,} entries, one client")
     turns = [
-        urls.turn(p.id, n + 1)
-        for p in packs
-        if p.turns and p.turns.has_turns
-        for n in range(p.turns.count or 1)
+        urls.turn(pack.id, dice.randint(1, pack.turns.count or 1), _position(pack.turns, dice))
+        for pack in packs
+        if pack.turns and pack.turns.has_turns
+        for _ in range(REQUESTS)
     ]
     markers = {pack.id: [id for id, entry in pack.entries.items() if entry.effects] for pack in packs}
     stacks = [
@@ -61,7 +62,8 @@ def _reading(library: Library, port: int, trivial: int) -> None:
         distinct = f"{len(set(paths))} distinct"
         contenders[f"{name} as JSON, {distinct}"] = port, [get(API + path) for path in paths]
         contenders[f"{name} as a page, {distinct}"] = port, [get(path) for path in paths]
-    # One request of each kind loads its code and templates. Each then runs twice over the same addresses.
+    # One request of each kind loads its code and templates. The first pass then draws each address, and the
+    # second finds the pages that the server has kept.
     in_turns({name: (at, requests[-1:]) for name, (at, requests) in contenders.items()}, rounds=1)
     for label in ("first pass", "second pass"):
         times = in_turns(contenders)
@@ -69,6 +71,19 @@ def _reading(library: Library, port: int, trivial: int) -> None:
         row(f"Trivial Flask route ({label})", latency(base))
         for name, taken in times.items():
             row(f"  {name}", latency(taken), at_most(fmean(taken) / fmean(base), 3))
+
+
+def _position(turns: Turns, dice: random.Random) -> dict[str, object]:
+    """Some of the trackers, as a game in progress has them."""
+    chosen = [
+        each for name, each in turns.trackers.items() if name not in turns.secret and dice.random() < 0.3
+    ]
+    position = {each.name: _value(each, dice) for each in chosen}
+    try:
+        turns.turn(1, position)
+    except BadInput:
+        return _position(turns, dice)
+    return position
 
 
 def _calculating(library: Library, port: int) -> None:

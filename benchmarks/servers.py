@@ -65,7 +65,7 @@ class Connection:
     """One keep-alive connection. Anything but a 200 is an error, so no failure is timed as a success."""
 
     def __init__(self, port: int) -> None:
-        self.socket = socket.create_connection(("127.0.0.1", port), timeout=120)
+        self.socket = socket.create_connection(("127.0.0.1", port), timeout=600)
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
     def __enter__(self) -> "Connection":
@@ -76,9 +76,12 @@ class Connection:
 
     def time(self, request: bytes) -> float:
         start = time.perf_counter()
-        self.socket.sendall(request)
-        self.read()
+        self.ask(request)
         return time.perf_counter() - start
+
+    def ask(self, request: bytes) -> bytes:
+        self.socket.sendall(request)
+        return self.read()
 
     def read(self) -> bytes:
         data = self._more()

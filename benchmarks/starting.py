@@ -30,7 +30,8 @@ def run(corpus: Corpus) -> None:
             name: partial(_command, home, [*REFAPP, *words, *content]) for name, words in COMMANDS.items()
         }
         jobs["serve, to its first search"] = partial(_first_reply, home, content)
-        jobs["search"]()  # builds the index
+        for job in jobs.values():  # builds the index, and Python's bytecode
+            job()
         rounds = [{name: job() for name, job in jobs.items()} for _ in range(RUNS)]
         seconds = {name: median(each[name] for each in rounds) for name in jobs}
         row(f'python -c "{BASELINE}"', f"{(base := seconds.pop(BASELINE)):.3f} s")

@@ -27,6 +27,7 @@ MAX_PAGE = 1000
 MAX_HITS = 100
 MAX_STACK = 200
 _SETTLING_LOOKS = 3
+_MOST_HTML_KEPT = 8000
 
 
 class _Snapshot(Shelf):
@@ -68,9 +69,6 @@ class Library:
                     break
                 after = before if found == before.scan else _Snapshot(found, self.index_folder, before)
                 found = scan(self._roots)
-            for game, finder in list(before.finders.items()):
-                if game and after.slots.get(game) is before.slots[game]:
-                    after.finders[game] = finder
             self._now = after
             return after is not before
 
@@ -81,12 +79,10 @@ class Library:
         return watch(self._watched_folders, self._catch_up)
 
     def _catch_up(self) -> None:
-        """Also readies the indexes that were in use, so that the next search need not."""
-        searched = list(self._now.finders)
-        if self.refresh():
-            served = {None, *(pack.id for pack in self.games())}
-            for game in served.intersection(searched):
-                self.finder(game).warm()
+        """Also readies the index, if one was in use. The old one is let go first, to spare memory."""
+        searched = bool(self._now.finders)
+        if self.refresh() and searched:
+            self.finder().warm()
 
     def _watched_folders(self) -> list[Path]:
         return [
@@ -145,9 +141,12 @@ class Library:
         if href:
             return render(entry, href)
         made = self._now.html
-        if id(entry) not in made:  # the entry is kept too, so that its identity is not reused
-            made[id(entry)] = entry, render(entry, page)
-        return made[id(entry)][1]
+        if not (kept := made.get(id(entry))):
+            if len(made) >= _MOST_HTML_KEPT:
+                made.clear()
+            # The entry is kept too, so that its identity is not reused.
+            kept = made[id(entry)] = entry, render(entry, page)
+        return kept[1]
 
     def games_reply(self) -> replies.GamesReply:
         return {"games": [replies.game_reply(pack, self.urls.game(pack.id)) for pack in self.games()]}
@@ -196,7 +195,7 @@ class Library:
         now, game = self._now, game or None
         if game not in now.finders:
             packs = [_game(now, game)] if game else now.packs
-            now.finders[game] = Finder(packs, self.index_folder, self.urls)
+            now.finders.setdefault(game, Finder(packs, self.index_folder, self.urls))
         return now.finders[game]
 
     def calculator(self, game: str, id: str) -> "Calculator":

@@ -1,7 +1,9 @@
 """The production server: granian, with one Python thread in each worker."""
 
+import ctypes
 import multiprocessing
 import os
+import platform
 import signal
 import socket
 import sys
@@ -18,6 +20,7 @@ from granian.server.mp import MPServer, WorkerProcess
 
 BACKLOG = 1024
 STOP_SECONDS = 2  # how long a worker may take to finish its requests before it is killed
+_M_ARENA_MAX = -8
 
 
 class _Server(MPServer):
@@ -70,9 +73,16 @@ def run(load: Callable[[], WSGIApplication], listener: socket.socket, workers: i
         log_level=LogLevels.error,
     )
     server.listener = listener
+    _share_one_heap()
     if sys.platform == "linux":  # a spawned worker would start Python and import all of this again
         WorkerProcess._spawn_method = "fork"
     server.serve(target_loader=partial(_start_worker, load), wrap_loader=False)
+
+
+def _share_one_heap() -> None:
+    """glibc gives each thread a heap of its own, so an index freed by one is no room for the next."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def _start_worker(load: Callable[[], WSGIApplication]) -> WSGIApplication:

@@ -25,12 +25,7 @@ def save(path, text):
 
 def ask_everything(connection, library, attack):
     """Checks one answer of each kind, and gives the edition that it saw."""
-
-    def ask(request):
-        connection.socket.sendall(request)
-        return connection.read()
-
-    body = COMBAT % attack
+    ask, body = connection.ask, COMBAT % attack
     expected = library.calculate("france-1940", "combat-results", json.loads(body)["inputs"], [5])
     assert json.loads(ask(post("/api/v1/games/france-1940/calculators/combat-results", body))) == expected
     assert json.loads(ask(get("/api/v1/search?q=no+supply")))["hits"][0]["id"] == "no-supply"
