@@ -118,7 +118,8 @@ def read_dice(text: str) -> Dice:
         r"(\d{1,4})? ?d(?:(\d{1,5})(?: from ([01]))?|\[(-?\d{1,4}(?:, ?-?\d{1,4})+)\])", spelt, re.ASCII
     )
     if not found or found[2] == "66":
-        raise Mistake(f'"{text}" is not a roll.', "Write d6, 2d6, d10, d10 from 0, d12, d66 or d100.")
+        fix = "Write d6, 2d6, d10, d10 from 0, d12, d66 or d100. Other dice take another roll step."
+        raise Mistake(f'"{text}" is not a roll.', fix)
     count, first = int(found[1] or 1), int(found[3] or 1)
     faces = tuple(map(int, found[4].split(","))) if found[4] else tuple(range(first, first + int(found[2])))
     if not 1 <= count <= MOST_DICE or not 2 <= len(faces) <= MOST_FACES:

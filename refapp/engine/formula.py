@@ -113,7 +113,9 @@ def _part(node: ast.expr, source: str, scope: Scope) -> _Part:
 
 def _named(written: str, name: Name) -> _Part:
     if name.never_numeric:
-        raise Mistake(f'"{written}" is not a number.', 'Test it under "when" instead.')
+        raise Mistake(
+            f'"{written}" is not a number.', 'Test it under "when", or type plain numbers in its chart.'
+        )
     get, field = name.get, written if name.input else "inputs"
 
     def number(value: Any) -> Any:
