@@ -9,7 +9,7 @@ from refapp.engine.inputs import Input
 from refapp.engine.odds import ODDS_INPUTS, SCALES
 from refapp.engine.values import as_text, read_yes_no, show
 from refapp.packs.model import Pack
-from refapp.web import chances, charts, forms, position, roster, wording
+from refapp.web import charts, forms, position, roster, wording
 from refapp.web.pad import pad_of, settled
 from refapp.web.site import Query, Reply, Site, redirect
 from refapp.web.worksheet import THROWN, Worksheet
@@ -56,7 +56,7 @@ def worked(site: Site, pack: Pack, sheet: Worksheet, url: str, carried: Mapping[
         "missing": [inputs[name].label for name in missing],
         "faults": labelled(inputs, {name: why for name, why in errors.items() if name not in missing}),
         "misthrown": bool(errors) and errors.keys() <= set(THROWN),
-        "tones": chances.tones(calculator, answer["chances"] if answer else ()),
+        "tones": charts.tones(calculator, answer["chances"] if answer else ()),
         "tables": charts.tables(calculator, answer["readings"] if answer else ()),
         "pad": pad,
         "record": record(answer) if answer and answer["stages"] and not answer["next"] else "",

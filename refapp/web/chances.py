@@ -1,20 +1,12 @@
 """Chances as percentages and coloured bars."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping
 from fractions import Fraction
 from functools import lru_cache
-from itertools import cycle
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from refapp.engine.calculation import Count, Span
-from refapp.engine.values import nearest, read_number
-
-if TYPE_CHECKING:
-    from refapp.engine.calculator import Calculator
-    from refapp.engine.spec import StepSpec
-
-# The tones of charts.css, in an order that keeps neighbours apart.
-TONES = (3, 6, 9, 1, 8, 4, 0, 7, 2, 5)
+from refapp.engine.values import nearest
 
 
 class Bar(NamedTuple):
@@ -37,32 +29,6 @@ def percent(chance: str) -> str:
 
 def decimal(mean: str) -> str:
     return f"{float(Fraction(mean)):.2f}".rstrip("0").rstrip(".")
-
-
-def steps_of(step: "StepSpec") -> Iterator["StepSpec"]:
-    yield step
-    for inner in step.steps:
-        yield from steps_of(inner)
-
-
-def _graded(results: Sequence[str]) -> dict[str, str]:
-    last = len(results) - 1
-    return {
-        each: f"tone-{round(place * (len(TONES) - 1) / last)}" for place, each in enumerate(results) if last
-    }
-
-
-def tones(calculator: "Calculator", results: Iterable[str] = ()) -> dict[str, str]:
-    """A class for each result, the same in the chart and in the bars. Ordered ones run from red to blue."""
-    if calculator.spec.order:
-        return _graded(calculator.spec.order)
-    # Cells that are ranges of rolls are no results.
-    charts = () if any(step.rows == "results" for step in steps_of(calculator.spec)) else calculator.charts
-    rows = [row if chart.has_columns else row[:1] for chart in charts for row in chart.cells]
-    known = list(dict.fromkeys([*(cell for row in rows for cell in row if cell), *results]))
-    if all(read_number(each) is not None for each in known):
-        return _graded(sorted(known, key=lambda each: read_number(each) or 0))
-    return {each: f"tone-{tone}" for each, tone in zip(known, cycle(TONES))}
 
 
 def likely_counts(count: Count) -> tuple[dict[str, str], dict[str, Span]]:

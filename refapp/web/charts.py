@@ -1,21 +1,51 @@
 """A calculator's charts and modifiers, laid out as on the printed card."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import cycle
 from typing import TYPE_CHECKING, NamedTuple
 
 from refapp.engine.calculation import Reading
+from refapp.engine.spec import StepSpec
+from refapp.engine.values import read_number
 from refapp.packs.model import Entry, Pack
-from refapp.web import chances
 
 if TYPE_CHECKING:
     from refapp.engine.calculator import Calculator
     from refapp.engine.grid import Chart
 
 
+# The tones of charts.css, in an order that keeps neighbours apart.
+TONES = (3, 6, 9, 1, 8, 4, 0, 7, 2, 5)
 # Longer text is set smaller, and may wrap.
 LONG_CELL = 7
+
+
+def steps_of(step: StepSpec) -> Iterator[StepSpec]:
+    yield step
+    for inner in step.steps:
+        yield from steps_of(inner)
+
+
+def _graded(results: Sequence[str]) -> dict[str, str]:
+    last = len(results) - 1
+    return {
+        each: f"tone-{round(place * (len(TONES) - 1) / last)}" for place, each in enumerate(results) if last
+    }
+
+
+def tones(calculator: "Calculator", results: Iterable[str] = ()) -> dict[str, str]:
+    """A class for each result, the same in the chart and in the bars. Ordered ones run from red to blue."""
+    if calculator.spec.order:
+        return _graded(calculator.spec.order)
+    # Cells that are ranges of rolls are no results.
+    charts = () if any(step.rows == "results" for step in steps_of(calculator.spec)) else calculator.charts
+    rows = [row if chart.has_columns else row[:1] for chart in charts for row in chart.cells]
+    known = list(dict.fromkeys([*(cell for row in rows for cell in row if cell), *results]))
+    if all(read_number(each) is not None for each in known):
+        return _graded(sorted(known, key=lambda each: read_number(each) or 0))
+    return {each: f"tone-{tone}" for each, tone in zip(known, cycle(TONES))}
 
 
 class Lit(NamedTuple):
@@ -48,7 +78,7 @@ class Table:
 
     @cached_property
     def tones(self) -> dict[str, str]:
-        return chances.tones(self.calculator)
+        return tones(self.calculator)
 
     @property
     def chart(self) -> "Chart":

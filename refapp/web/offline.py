@@ -13,7 +13,7 @@ from refapp.engine.spec import ModifierSpec
 from refapp.library import Library
 from refapp.packs.model import Entry, Pack
 from refapp.packs.numbers import number_order
-from refapp.web import assets, chances, charts
+from refapp.web import assets, charts
 from refapp.web.charts import Table
 from refapp.web.site import Query, Reply, Site
 
@@ -63,7 +63,7 @@ class OfflineSite(Site):
                 )
 
     def modifiers(self, card: charts.Card) -> list[tuple[str, str]]:
-        steps = chances.steps_of(card.calculator.spec)
+        steps = charts.steps_of(card.calculator.spec)
         return list(dict.fromkeys(line for step in steps for line in _modifier_lines(step.modifiers)))
 
 

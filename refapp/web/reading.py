@@ -7,7 +7,7 @@ from markupsafe import Markup
 from refapp.packs.model import Entry, Pack
 from refapp.packs.numbers import number_order
 from refapp.search.reply import Hit, SearchReply
-from refapp.web import chances, charts, listing, wording
+from refapp.web import charts, listing, wording
 from refapp.web.pad import pad_of, settled
 from refapp.web.site import Query, Reply, Site
 from refapp.web.worksheet import Worksheet
@@ -129,6 +129,6 @@ def _worked(site: Site, found: SearchReply) -> dict[str, Any]:
     return {
         "game": site.library.game(reading["game"]),
         "calculator": calculator,
-        "tones": chances.tones(calculator, answer["chances"] if answer else ()),
+        "tones": charts.tones(calculator, answer["chances"] if answer else ()),
         "result": settled(answer, pad_of(Worksheet.behind(calculator, answer), answer)) if answer else None,
     }

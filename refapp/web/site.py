@@ -45,6 +45,8 @@ class Site:
         game = pack.id if pack else None
         bound = self._environments.get(game)
         if bound is None or bound.globals["pack"] is not pack:
+            if bound:  # what is kept would hold on to the pack as it was before this edit
+                templating.kept.cache_clear()
             shared = {"library": self.library, "urls": self.library.urls, "site": self, "pack": pack}
             bound = self._environments[game] = templating.environment(shared)
         return bound.get_template(template).render(context)

@@ -34,6 +34,7 @@ _FILTERS: dict[str, Callable[..., Any]] = {
     "listed": wording.listed,
     "name": wording.name,
     "outputs": wording.outputs,
+    "result_name": wording.result_name,
     "rolls": wording.rolls,
     "tally": wording.tally,
     "upper_first": wording.upper_first,

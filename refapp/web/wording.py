@@ -65,13 +65,27 @@ def tally(results: Iterable[str]) -> list[tuple[str, int]]:
     return Counter(results).most_common()
 
 
-def outputs(answer: Calculation, result: str | None) -> list[tuple[str, Plain]]:
-    """The values that are known, but for one that only repeats the result."""
-    known = [(name, value) for name, value in answer["values"].items() if value is not None]
-    lone = known[0][1] if len(known) == 1 else None
-    if lone is not None and result in (show(lone), show_shift(lone) if isinstance(lone, int) else ""):
-        return []
-    return [(name, value) for name, value in known if value != result]
+def result_name(answer: Calculation) -> str | None:
+    """The value that is the result under another name: the same now, and on any other throw."""
+    for name, value in reversed(answer["values"].items()):
+        if show(value) == answer["result"] and answer["value_chances"].get(name) == answer["chances"]:
+            return name
+    return None
+
+
+def outputs(answer: Calculation, result: str | None, shift: str | None) -> list[tuple[str, Plain]]:
+    """The values that are known, but for those that only repeat the result."""
+    values = answer["values"]
+    columns = values.get(shift or "")
+    repeated = {
+        result_name(answer),
+        shift if isinstance(columns, int) and show_shift(columns) == result else None,
+    }
+    return [
+        (name, value)
+        for name, value in values.items()
+        if name not in repeated and value not in (None, result)
+    ]
 
 
 def rolls(answer: Calculation) -> str:

@@ -11,7 +11,7 @@ from refapp.engine.calculation import Calculation, Stage
 from refapp.engine.errors import BadInput, did_you_mean
 from refapp.engine.values import as_text, show
 from refapp.web import forms, roster
-from refapp.web.chances import steps_of
+from refapp.web.charts import steps_of
 from refapp.web.forms import Action, Given
 from refapp.web.site import Query
 

@@ -111,7 +111,8 @@ def test_a_procedure_stops_for_its_choice(visitor):
     visitor.tap(3)
     assert visitor.texts(".pad .key") == [str(total) for total in range(2, 13)]
     visitor.tap(7)
-    assert visitor.text(".outputs") == "Steps available 4 Steps taken 3 Steps to reserve 1 Enemy VP 8"
+    assert visitor.text(".outputs") == "Steps available 4 Steps taken 3 Steps to reserve 1"
+    assert (visitor.result, visitor.text(".meaning")) == ("8", "Enemy VP")
     assert "take" not in visitor.press("again:1").query
 
 
@@ -120,6 +121,13 @@ def test_rolling_stops_at_the_choice_and_mixes_with_totals(visitor):
     first = sum(map(int, re.search(r"dice=(\d),(\d)$", visitor.query).groups()))
     assert "Steps to take" in visitor.text(".dock legend")
     assert visitor.tap(1, 12).query.endswith(f"totals={first},12")
+
+
+def test_a_value_that_equals_the_result_by_chance_is_still_shown(visit_packs, write_pack):
+    volley = "title: Volley\nroll: d6\ncount: 2\nhits: <= 3\ntally: {fires: 1}\n"
+    visitor = visit_packs(write_pack({"calculators/volley.yaml": volley}))
+    assert visitor.open("/games/my-game/calculators/volley?dice=1,6").result == "1"
+    assert "Fires 1" in visitor.text(".outputs")
 
 
 def test_a_batch_takes_names_and_marks(visitor):

@@ -65,6 +65,8 @@ def test_search_marks_its_answer_and_admits_a_gap(visitor):
     assert visitor.text(".hit strong") == "Low Supply"
     assert visitor.page.select(".hit mark")
     assert "may not cover it" not in visitor.text()
+    assert "may not cover it" not in visitor.open("/search?q=turn+7&game=no-retreat-france").text()
+    assert visitor.follow("Go to Turn 7").text("h1") == "Turn 7"
     assert "may not cover it" in visitor.open("/search?q=submarine+torpedoes&game=no-retreat-france").text()
 
 
@@ -106,6 +108,26 @@ def test_a_long_book_stays_light(visit_packs, write_pack):
     assert visitor.texts(".clause")[0] == "2.1 Clause 1. See 1.1 ."
     assert not visitor.page.body.has_attr("data-small")
     assert len(visitor.follow("All 150").page.select(".rows li")) == 100
+
+
+def test_a_book_has_a_tree_and_each_rule_its_place(visit_packs, write_pack):
+    files = {
+        "book.md": "## 1.0 Moving\n\n### 1.1 Roads\n\n#### 1.1.1\n\nBridges count.\n\n## 2.0 Fighting\n",
+        "a-deck.md": "## Ambush\n\n```yaml\nkind: card\nnumbers: ['01001']\n```\n",
+    }
+    visitor = visit_packs(write_pack(files)).open("/games/my-game")
+    assert visitor.texts(".tree .row") == ["1.0 Moving", "From the start", "1.1 Roads", "2.0 Fighting"]
+    assert visitor.open("/games/my-game/rules/1.1.1").texts(".crumbs a")[1:] == ["1.0 Moving", "1.1 Roads"]
+    assert visitor.texts(".pager a") == ["‹ 1.1 Roads", "2.0 Fighting ›"]
+    assert visitor.open("/search?q=bridges&game=my-game").text(".hit strong") == "Roads"
+    assert visitor.open("/games/my-game/entries?kind=card").text(".tile .counter") == "#01001"
+
+
+def test_a_pack_that_never_worked_shows_its_problem(visit_packs, write_pack):
+    folder = write_pack({"pack.yaml": "format: 1\ntitel: x\n"})
+    visitor = visit_packs(folder).open("/games/my-game")
+    assert "my-game/pack.yaml:2" in visitor.text(".fault")
+    assert str(folder) not in visitor.response.text
 
 
 def test_an_overlay_is_labelled_and_keeps_the_original(visit_packs, write_pack):

@@ -9,6 +9,7 @@ def test_turn_7_shows_what_is_special(visitor):
     }
     assert "Sudden Death" not in visitor.open(f"{GAME}/turns/2").text()
     assert "no Deployment" in visitor.text()
+    assert "Tank Doctrine If French plan is Tank Doctrine" in visitor.texts(".specials a")
 
 
 def test_a_condition_is_shown_until_a_tracker_settles_it(visitor):
@@ -23,6 +24,13 @@ def test_stepping_keeps_the_trackers_and_fills_the_calculator_in(visitor):
     assert visitor.text("#phase h3") == "Game Turn Checks Phase"
     assert visitor.page.select_one("#phase a.button")["href"].endswith("/sudden-death?vp=9")
     assert visitor.open(f"{GAME}/turns/7?vp=9&_phase=99").follow("Turn 8").url == f"{GAME}/turns/8?vp=9#main"
+
+
+def test_kept_phases_link_to_each_visitors_own_trackers(visitor):
+    for vp in ("3", "4"):
+        links = visitor.open(f"{GAME}/turns/2?vp={vp}&british_control=no").page.select(".turns a, .phase > a")
+        assert all(f"?vp={vp}&british_control=no" in link["href"] for link in links)
+        assert len(links) == 14 + 15
 
 
 def test_a_secret_refines_the_turn_and_enters_no_link(visitor):

@@ -107,12 +107,12 @@ on("click", "main a[href], .tabs [data-turn]", (link, event) => {
   if (!waiting) return;
   event.preventDefault();
   const { href } = link;
-  // Only an id tells that it is still the same link. Any other is followed as it was.
-  const follow = () =>
-    link.id || link.href === href || link.dataset.turn
-      ? link.isConnected && link.click()
-      : location.assign(href);
-  queue.then(follow);
+  queue.then(() => {
+    // The morph may have turned a link that has no name into another one.
+    const isSame = link.id || link.dataset.turn || link.href === href;
+    if (!isSame) location.assign(href);
+    else if (link.isConnected) link.click();
+  });
 });
 on("click", "a[data-live]", (link, event) => {
   event.preventDefault();
