@@ -180,7 +180,7 @@ def test_a_stray_cell_far_away_is_refused_without_filling_the_sheet(importer, wo
 
 
 def test_what_a_data_tool_leaves_behind_is_dropped(importer):
-    importer("cards.csv", "No,Name,Ops,Rule\n1,<b>Ambush</b>&nbsp;,4.0,9.0\n2,Feint,2.0,9.1\n")
+    importer("cards.csv", "No,Name,Ops,Case\n1,<b>Ambush</b>&nbsp;,4.0,9.0\n2,Feint,2.0,9.1\n")
     written = (importer.folder / "cards.md").read_text(encoding="utf-8")
     assert written.startswith("## Ambush\n")
-    assert "  Ops: 4\n  Rule: 9.0\n" in written
+    assert "  Ops: 4\n  Case: 9.0\n" in written

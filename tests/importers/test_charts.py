@@ -176,8 +176,8 @@ def test_the_dice_are_read(importer, corner, rolls, roll):
 )
 def test_dice_that_cannot_be_told_are_asked_for(importer, corner, rolls):
     assert "--roll" in importer.refusal("combat.tsv", chart(rolls, corner))
-    importer("combat.tsv", chart(rolls, corner), "--roll", "d4")
-    assert "\nroll: d4\n" in written(importer)
+    importer("combat.tsv", chart(rolls, corner), "--roll", "d10 from 0")
+    assert "\nroll: d10 from 0\n" in written(importer)
 
 
 @pytest.mark.parametrize(

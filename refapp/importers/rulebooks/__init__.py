@@ -15,6 +15,7 @@ from refapp.importers.draft import (
 )
 from refapp.importers.rulebooks import report
 from refapp.importers.rulebooks.dividing import split_overlong
+from refapp.importers.rulebooks.numbers import opening
 from refapp.importers.rulebooks.outline import outline
 from refapp.importers.rulebooks.paragraphs import Paragraph
 from refapp.importers.rulebooks.sections import Section
@@ -28,6 +29,7 @@ HTML_SUFFIXES = (".html", ".htm", ".xhtml")
 MARKDOWN_SUFFIXES = (".md", ".markdown")
 SUFFIXES = (".pdf", ".docx", ".txt", ".text", *HTML_SUFFIXES, *MARKDOWN_SUFFIXES)
 MAX_TEXT_CHARS = 20 * MEGABYTE
+MAX_HEADINGS = 50_000
 
 
 @dataclass
@@ -64,6 +66,8 @@ def read_book(path: Path, encoding: str | None = None, progress: Progress | None
         paragraphs = _read(path, encoding, progress or (lambda done, total: None), book)
         if not paragraphs:
             raise ImportRefused("It holds no text.")
+        if sum(bool(each.prominence or opening(each.text)) for each in paragraphs) > MAX_HEADINGS:
+            raise ImportRefused(f"It has more than {MAX_HEADINGS:,} headings and numbers. Split it.")
     except ImportRefused as refusal:
         if str(refusal).startswith(path.name):
             raise

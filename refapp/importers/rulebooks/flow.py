@@ -18,7 +18,7 @@ from refapp.importers.rulebooks.paragraphs import (
 
 Row = list[list[Paragraph]]  # each cell's paragraphs
 LAYOUT_CELL_CHARS = 1000
-WIDEST_CELL = 50  # columns
+WIDEST_MERGE = 50  # merged cells are filled out as far as this column
 WRAP = "\u2028"  # in a run: a line end that may be no more than wrapping
 
 
@@ -40,8 +40,9 @@ class Grid:
         row = self.rows[-1]
         while self.above.get(len(row), 0) >= len(self.rows):
             row.append([])
-        for place in range(min(max(columns, 1), WIDEST_CELL)):
-            self.above[len(row)] = len(self.rows) + rows - 1
+        for place in range(max(min(columns, WIDEST_MERGE - len(row)), 1)):
+            if len(row) < WIDEST_MERGE:
+                self.above[len(row)] = len(self.rows) + rows - 1
             row.append([] if place else cell)
 
 

@@ -182,3 +182,9 @@ def test_word_numbers_its_headings_by_itself(tmp_path):
 @pytest.mark.parametrize("heading", ["##\xa01.1 Fords", "\x1b[32m## 1.1 Fords\x1b[0m", "## 1.1 Fords\0"])
 def test_unseen_characters_do_not_hide_a_heading(saved, heading):
     assert as_read(saved("book.md", f"{heading}\n\nWade.")) == [("1.1", "Fords", "Wade.")]
+
+
+def test_merged_cells_cannot_widen_a_table_without_end(saved, texts):
+    (rows,) = texts(saved("book.html", "<table>" + "<tr><td colspan=999 rowspan=999>a<td>b" * 20))["Rules"]
+    assert [[cell for cell in row if cell] for row in rows] == [["a", "b"]] * 20
+    assert max(map(len, rows)) < 60

@@ -163,3 +163,9 @@ def test_too_much_text_is_refused(saved, monkeypatch):
     monkeypatch.setattr(rulebooks, "MAX_TEXT_CHARS", 100)
     with pytest.raises(ImportRefused, match="MB of text"):
         import_rulebook(saved("rules.md", BOOK))
+
+
+def test_too_many_headings_are_refused(saved, monkeypatch):
+    monkeypatch.setattr("refapp.importers.rulebooks.MAX_HEADINGS", 2)
+    with pytest.raises(ImportRefused, match="more than 2 headings"):
+        import_rulebook(saved("book.md", "# Fords\n\n1.1 Wade.\n\n1.2 Dry off.\n"))
