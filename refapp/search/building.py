@@ -35,7 +35,7 @@ COMPOUND = "+"  # starts a Whoosh term that spans several words
 _FIGURE = re.compile(
     rf"(?<![\d.])\d+(?!\.?\d)|½|\b(?:{'|'.join(CARDINALS)}|once|twice|half)\b", re.IGNORECASE
 )
-_ASIDE = re.compile(r"\([^()]*\)")
+_ASIDE = re.compile(r"\([^()]*\)|^[A-Z]\. ")  # "C. Attrition Phase (optional)"
 
 
 class Analyzer(Tokenizer):  # type: ignore[misc]
@@ -79,10 +79,11 @@ class _Memory(RamStorage):  # type: ignore[misc]
 
 
 def _keys(entry: Entry, own: list[Passage]) -> list[str]:
-    titles = {name_key(words(title)) for title in (entry.title, _ASIDE.sub("", entry.title)) if entry.titled}
-    aliases = {"=" + name_key(words(alias)) for field, alias in own if field == Field.ALIAS}
+    titles = [entry.title, _ASIDE.sub("", entry.title)] if entry.titled else []
+    names = [("", title) for title in titles] + [("=", text) for field, text in own if field == Field.ALIAS]
+    keys = {sign + name_key(words(name), stemmed) for sign, name in names for stemmed in (False, True)}
     numbers = {number_key(number, entry.kind == "card") for number in entry.numbers}
-    return sorted((titles | aliases | numbers) - {"=", "=="})
+    return sorted(key for key in keys | numbers if key.strip("=~"))
 
 
 def _write(pack: Pack, passages: Sequence[list[Passage]], phrases: Collection[str]) -> Any:

@@ -74,6 +74,8 @@ class _Reader:
         self._compounds(typed if len(typed) == len(concepts) else [c.word for c in concepts], concepts)
         meant = [concept.word for concept in concepts]
         titled = self._call(whole, 1) or (meant != typed and self._call(name_key(meant), self.weights.typo))
+        if not titled:
+            self._call(name_key(meant, stemmed=True), self.weights.inflected)
         if unfinished and concepts and not titled:
             self._call_begun([*meant[:-1], typed[-1]], concepts[-1])
         self.query.concepts = [concept for concept in concepts if concept.importance]
@@ -166,12 +168,8 @@ class _Reader:
         """A word that no entry uses may be made from one that they do: "unspent", "starvation"."""
         parts = _AFFIXED.fullmatch(concept.word)
         root = parts[1] if parts else concept.word
-        known = self.index.real_words
-        if (
-            root != concept.word
-            and (root in known or root + "e" in known)
-            and not spelling.near(self.index, concept.word)
-        ):
+        real = not self.index.real_words.isdisjoint((root, root + "e"))
+        if real and root != concept.word and not spelling.near(self.index, concept.word):
             self._mean(concept, stem(root), self.weights.root)
 
     def _complete(self, concept: Concept, unfinished: bool) -> None:
@@ -179,11 +177,8 @@ class _Reader:
         index, word = self.index, concept.word
         if not unfinished and (concept.terms or len(word) < 3):
             return
-        whole = (
-            concept.sound
-            and len(word) > (1 if self.query.question else 3)
-            and (bool(concept.terms) or not unfinished)
-        )
+        long_enough = len(word) > (1 if self.query.question else 3)
+        whole = concept.sound and long_enough and (bool(concept.terms) or not unfinished)
         for term in spelling.completions(index, word):
             concept.offer(term, self.weights.longer if whole else self.weights.prefix)
         if unfinished and not concept.terms and not concept.sound and len(word) > 3:
@@ -210,17 +205,15 @@ class _Reader:
         index = self.index
         stems = [stem(concept.word) for concept in concepts]
         for at in range(len(concepts) - 1):
-            found = [(self._joined(typed[at] + typed[at + 1], concepts[at], concepts[at + 1]), at + 2)]
+            pair = concepts[at : at + 2]
+            self._span(self._joined(typed[at] + typed[at + 1], *pair), pair)
             if stems[at].isdigit() and stems[at + 1] == "to":
-                found.append(("_".join(stems[at : at + 3 : 2]), at + 3))
+                self._span("_".join(stems[at : at + 3 : 2]), concepts[at : at + 3])
             if stems[at] in index.phrase_openers:
-                ends = range(at + 2, min(at + LONGEST_PHRASE, len(concepts)) + 1)
-                found += [("_".join(stems[at:end]), end) for end in ends]
-            for term, end in found:
-                self._span(term, concepts[at:end])
-            if stems[at] in index.phrase_openers:  # "throw something away"
+                for end in range(at + 2, min(at + LONGEST_PHRASE, len(concepts)) + 1):
+                    self._span("_".join(stems[at:end]), concepts[at:end])
                 for end in range(at + 2, min(at + 4, len(concepts))):
-                    if stems[end] in _PARTICLES:
+                    if stems[end] in _PARTICLES:  # "throw something away"
                         self._span(f"{stems[at]}_{stems[end]}", [concepts[at], concepts[end]])
 
     def _span(self, term: str, spanned: list[Concept]) -> None:
@@ -240,11 +233,8 @@ class _Reader:
             return ""
         if joined in self.index.real_words:
             return stem(joined)
-        if (
-            first.importance
-            and second.importance
-            and not (first.terms and second.terms and first.sound and second.sound)
-        ):
+        understood = all(each.terms and each.sound for each in (first, second))
+        if first.importance and second.importance and not understood:
             near = [word for word in spelling.near(self.index, joined) if len(word) >= len(joined)]
             return stem(near[0] if near else joined)
         return stem(joined) if len(joined) > 8 else ""

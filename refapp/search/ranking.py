@@ -99,20 +99,19 @@ class Ranker:
         return rare, concept.importance * (rare + weights.common) * emphasis
 
     def _terms(self, query: Query) -> Terms:
-        concepts = query.concepts
-        rarity, vaguer = self.index.term_rarity, self.weights.vaguer
+        concepts, rarity, vaguer = query.concepts, self.index.term_rarity, self.weights.vaguer
         known = [concept for concept in concepts if concept.terms]
         worths = [self._worth(concept) for concept in known]
         total, width = sum(worth for _, worth in worths), len(known)
         rows: dict[int, list[float]] = {}
-        for column, (concept, (rare, worth)) in enumerate(zip(known, worths, strict=True)):
+        for word, (concept, (rare, worth)) in enumerate(zip(known, worths, strict=True)):
             for term, quality in concept.terms.items():
                 row = rows.get(term) or rows.setdefault(term, [0.0] * (width + 2))
                 # A synonym that is commoner than the word itself says less.
                 share = (rarity[term] + vaguer) / (rare + vaguer)
-                row[column] = worth / total * quality * (share if share < 1 else 1)
+                row[word] = worth / total * quality * (share if share < 1 else 1)
                 if quality > row[-1]:
-                    row[-2:] = column, quality
+                    row[-2:] = word, quality
         table = np.array(list(rows.values())).T
         unknown = sum(concept.importance for concept in concepts if not concept.terms) + query.lacking
         return Terms(list(rows), table[:width], table[-2], table[-1], total / (total + unknown))
@@ -131,7 +130,6 @@ class Ranker:
             scores[index.entry_kind != kind] = 0
         chosen = (scores > 0).nonzero()[0]
         if len(chosen) > count:
-            chosen = chosen.take(
-                (scores.take(chosen) * self.promise.take(chosen)).argpartition(-count)[-count:]
-            )
+            promise = scores.take(chosen) * self.promise.take(chosen)
+            chosen = chosen.take(promise.argpartition(-count)[-count:])
         return chosen

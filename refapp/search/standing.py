@@ -11,6 +11,7 @@ _APPARATUS = re.compile(
     r"|\bexamples?\b|\b(?:design\S*|develop\S*|historical|play\S*|strategy) notes\b",
     re.IGNORECASE,
 )
+_OVERVIEW = re.compile(r"introduction|overview|components|equipment|set(?:ting)?[ -]?up", re.IGNORECASE)
 _VARIANT = re.compile(r"\b(?:optional|variants?|scenarios?|tournament|solitaire)\b", re.IGNORECASE)
 _NUMBERED_BOOK = 0.4  # the share of numbered entries from which the others are a book's appendices
 
@@ -20,6 +21,8 @@ class Traits(NamedTuple):
     listing: float  # it has entries below it
     appendix: float
     apparatus: float  # an index, notes or examples
+    unnumbered: float  # in a book of numbered rules
+    overview: float  # in a chapter that introduces the game
     cited: float
     titled: float
     bare: float  # only a heading
@@ -37,12 +40,14 @@ def traits(pack: Pack) -> list[Traits]:
 def _traits(pack: Pack, entry: Entry, numbered_book: bool) -> Traits:
     line = [*pack.breadcrumbs(entry), entry]
     titles = [each.title for each in line if each.titled]
-    rule = entry.kind == "rule"
+    rule = entry.kind == "rule" and not entry.changes  # what an owner adds is never an appendix
     return Traits(
         entry.kind == "glossary",
         bool(pack.children(entry.id)),
         rule and numbered_book and not any(each.numbers for each in line[-2:]),
         rule and not entry.numbers and any(map(_APPARATUS.search, titles)),
+        rule and numbered_book and not entry.numbers,
+        numbered_book and bool(_OVERVIEW.search(line[0].title)),
         log1p(len(entry.cited_by)),
         entry.titled,
         not entry.text,

@@ -50,22 +50,23 @@ class Signs(NamedTuple):
 class Weights:
     # For a few words, and for a whole question.
     evidence: tuple[Evidence, Evidence] = (
-        Evidence(3.5, 0.4, 0.5, 2.7, 0.9, 1.4, 4.0, 2.4, 1.8, 0.9, 16.2, 4.8, 1.6),
-        Evidence(2.8, 0.0, 1.0, 2.9, 0.2, 2.4, 4.5, 2.6, 2.4, 1.7, 16.3, 4.3, 2.2),
+        Evidence(3.3, 1.3, 0.4, 3.0, 1.3, 1.2, 4.3, 2.7, 2.0, 0.6, 15.2, 5.1, 1.0),
+        Evidence(2.5, 0.8, 0.8, 3.1, 0.5, 2.5, 5.2, 2.9, 2.9, 1.3, 15.3, 4.8, 2.1),
     )
     standing: tuple[Traits, Traits] = (
-        Traits(-4.9, -0.5, -4.3, -1.4, 0.2, -0.8, 1.3, -3.4, -1.0),
-        Traits(-4.8, -0.4, -4.0, -1.5, 0.1, -0.7, 1.2, -2.8, -2.1),
+        Traits(-5.5, -0.9, -2.7, -0.1, -2.5, -1.8, 0.5, -0.7, 1.0, -3.0, -0.9),
+        Traits(-5.4, -0.6, -2.5, -0.1, -2.5, -1.8, 0.0, -0.5, 0.8, -2.6, -2.3),
     )
-    named: float = 5.51  # the query is exactly the title; the next four are shares of that
+    named: float = 5.56  # the query is exactly the title; the next five are shares of that
     alias: float = 0.7
-    begun: float = 1.68  # ...or the start of a title
+    inflected: float = 0.7  # ...or the title with another ending
+    begun: float = 2.27  # ...or the start of a title
     sidelined: float = 0.3  # ...or that of a glossary line, an appendix or a note
     number: float = 6.0
 
     # BM25F. By field: title, alias, question, heading, citation, definition, parent, number,
     # summary, lead, text, aside, fact.
-    word: tuple[float, ...] = (4.1, 1.2, 1.8, 0.8, 0.6, 0.5, 1.9, 3.0, 1.2, 1.5, 0.5, 0.6, 0.5)
+    word: tuple[float, ...] = (4.1, 1.2, 1.8, 0.8, 0.6, 0.5, 1.9, 3.0, 1.2, 1.1, 0.5, 0.6, 0.5)
     shows: tuple[float, ...] = (0,) * Field.SUMMARY + (1.3, 1.2, 1, 0.7, 0.9)  # as a snippet
     saturation: float = 1.34  # k1
     length: float = 0.4  # b
@@ -77,7 +78,7 @@ class Weights:
     typo: float = 0.9
     root: float = 0.7  # "spent" for "unspent"
     synonym: float = 0.42  # a power of the thesaurus's own weight
-    distinct: float = 0.3  # what a synonym loses where the game dwells on the word itself
+    distinct: float = 0.41  # what a synonym loses where the game dwells on the word itself
     idiom: float = 0.9  # "back" for the "back" of "come back"
 
     # How much a word of the query matters.
@@ -86,10 +87,10 @@ class Weights:
     phrased: float = 0.6  # at least, as part of a phrase
     common: float = 0.42  # what the commonest word is still worth
     pooling: float = 0.9  # how far a word is as common as its synonyms
-    topical: float = 0.75  # how far it matters that some entry dwells on the word
+    topical: float = 0.56  # how far it matters that some entry dwells on the word
     vaguer: float = 0.3  # the lower, the less a synonym says that is commoner than the word
 
-    signs: Signs = Signs(-8.45, 0.42, 2.8, 3.2, 1.7, -1.5, -3.9, -2.5)  # noqa: RUF009 (a tuple)
+    signs: Signs = Signs(-7.3, 0.4, 3.0, 2.5, 1.3, -1.6, -4.7, -2.7)  # noqa: RUF009 (a tuple)
 
     def frequency(self, field: Ints, length: Floats) -> Floats:
         """What one word counts for, by its field and the length of its entry."""

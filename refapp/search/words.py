@@ -122,6 +122,7 @@ def number_key(number: str, card: bool = False) -> str:
     return f"#card{plain}" if card else f"#{plain}"
 
 
-def name_key(folded: list[str]) -> str:
-    """The term for the entries that bear exactly this name, however it is spaced or hyphenated."""
-    return "=" + "".join(word for word in folded if word not in ("the", "a", "an"))
+def name_key(folded: list[str], stemmed: bool = False) -> str:
+    """The term for the entries that bear this name, however it is spaced or hyphenated."""
+    said = [word for word in folded if word not in ("the", "a", "an")]
+    return "=~" + "".join(map(stem, said)) if stemmed else "=" + "".join(said)

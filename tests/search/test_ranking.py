@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from refapp.library import Library
 from refapp.search.snippets import parts
 
 BOOK = """
@@ -112,6 +113,7 @@ def test_the_rule_that_answers_comes_first(search):
         "unspent points": "2.2",
         "alexander": "1.4",
         "twenty-first brigade": "2.1",
+        "siege": "2.4",
         "rule 2": "2.0",
         "card 12": "12",
         "#12": "12",
@@ -144,6 +146,13 @@ def test_what_the_book_lacks_is_not_a_good_match(search):
     assert search("can a ship enter a river")["match"] == "good"
     assert search("can a column use poison gas at night")["match"] == "weak"
     assert search("zeppelin")["match"] == "none"
+
+
+def test_a_house_rule_without_a_number_is_no_appendix(write_pack, home, tmp_path):
+    book = write_pack({"book.md": BOOK})
+    own = write_pack({"house.md": "## Grain Depots\n\nA depot holds Grain.\n"}, into=tmp_path / "own")
+    reply = Library([book, own]).search("grain", "my-game")
+    assert reply["hits"][0]["id"] == "grain-depots"
 
 
 def test_structured_data_is_searched(game_of):
