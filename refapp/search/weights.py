@@ -57,12 +57,12 @@ class Weights:
         Traits(-5.5, -0.9, -2.7, -0.1, -2.5, -1.8, 0.5, -0.7, 1.0, -3.0, -0.9),
         Traits(-5.4, -0.6, -2.5, -0.1, -2.5, -1.8, 0.0, -0.5, 0.8, -2.6, -2.3),
     )
-    named: float = 5.56  # the query is exactly the title; the next five are shares of that
-    alias: float = 0.7
-    inflected: float = 0.7  # ...or the title with another ending
-    begun: float = 2.27  # ...or the start of a title
-    sidelined: float = 0.3  # ...or that of a glossary line, an appendix or a note
-    number: float = 6.0
+    named: float = 8.0  # the query is exactly the title; the next five are shares of that
+    alias: float = 0.48
+    inflected: float = 0.55  # ...or the title with another ending
+    begun: float = 1.5  # ...or the start of a title, times the part of it that is typed
+    sidelined: float = 0.25  # ...or that of a glossary line, an appendix or a note
+    number: float = 4.5
 
     # BM25F. By field: title, alias, question, heading, citation, definition, parent, number,
     # summary, lead, text, aside, fact.
