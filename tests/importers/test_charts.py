@@ -176,8 +176,9 @@ def test_the_dice_are_read(importer, corner, rolls, roll):
 )
 def test_dice_that_cannot_be_told_are_asked_for(importer, corner, rolls):
     assert "--roll" in importer.refusal("combat.tsv", chart(rolls, corner))
-    importer("combat.tsv", chart(rolls, corner), "--roll", "d10 from 0")
-    assert "\nroll: d10 from 0\n" in written(importer)
+    roll = "d10 from 0" if corner == "d10" else "d4"
+    importer("combat.tsv", chart(rolls, corner), "--roll", roll)
+    assert f"\nroll: {roll}\n" in written(importer)
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """Rulebooks into pack files: a reader for each format, then one splitter."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,7 +16,6 @@ from refapp.importers.draft import (
 )
 from refapp.importers.rulebooks import report
 from refapp.importers.rulebooks.dividing import split_overlong
-from refapp.importers.rulebooks.numbers import opening
 from refapp.importers.rulebooks.outline import outline
 from refapp.importers.rulebooks.paragraphs import Paragraph
 from refapp.importers.rulebooks.sections import Section
@@ -30,6 +30,8 @@ MARKDOWN_SUFFIXES = (".md", ".markdown")
 SUFFIXES = (".pdf", ".docx", ".txt", ".text", *HTML_SUFFIXES, *MARKDOWN_SUFFIXES)
 MAX_TEXT_CHARS = 20 * MEGABYTE
 MAX_HEADINGS = 50_000
+
+_HEADING = re.compile(r"^[ \t]{0,20}(?:#|\[?\d{1,4}\.)|<h[1-6]", re.MULTILINE | re.IGNORECASE)
 
 
 @dataclass
@@ -66,8 +68,6 @@ def read_book(path: Path, encoding: str | None = None, progress: Progress | None
         paragraphs = _read(path, encoding, progress or (lambda done, total: None), book)
         if not paragraphs:
             raise ImportRefused("It holds no text.")
-        if sum(bool(each.prominence or opening(each.text)) for each in paragraphs) > MAX_HEADINGS:
-            raise ImportRefused(f"It has more than {MAX_HEADINGS:,} headings and numbers. Split it.")
     except ImportRefused as refusal:
         if str(refusal).startswith(path.name):
             raise
@@ -116,4 +116,6 @@ def _text(path: Path, encoding: str | None) -> str:
         raise ImportRefused(f"It holds more than {MAX_TEXT_CHARS // MEGABYTE} MB of text. Split it.")
     if is_binary(text) or text.startswith("{\\rtf"):
         raise ImportRefused("It is not the text that its name says. Give it the ending of its real format.")
+    if len(_HEADING.findall(text)) > MAX_HEADINGS:
+        raise ImportRefused(f"It has more than {MAX_HEADINGS:,} headings and numbers. Split it.")
     return without_colour_codes(text)

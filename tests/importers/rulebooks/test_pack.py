@@ -166,6 +166,6 @@ def test_too_much_text_is_refused(saved, monkeypatch):
 
 
 def test_too_many_headings_are_refused(saved, monkeypatch):
-    monkeypatch.setattr("refapp.importers.rulebooks.MAX_HEADINGS", 2)
+    monkeypatch.setattr(rulebooks, "MAX_HEADINGS", 2)
     with pytest.raises(ImportRefused, match="more than 2 headings"):
         import_rulebook(saved("book.md", "# Fords\n\n1.1 Wade.\n\n1.2 Dry off.\n"))
