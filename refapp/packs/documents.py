@@ -16,6 +16,7 @@ MAX_YAML_CHARACTERS = 2_000_000
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _CUT_AT_HASH = re.compile(r"[ \t]+(#[^\s#].*|# \d+[ \t]*$)")
+_TOO_DEEP = f"This is nested more than {MAX_NESTING} deep.", "Flatten it."
 _QUOTE = "Put the whole text in quotes."
 
 
@@ -109,7 +110,7 @@ class _Reader:
         at = event.start_mark.line
         node = Node("", self.file, self.first_line + at)
         if depth > MAX_NESTING:
-            self.complain(at, f"This is nested more than {MAX_NESTING} deep.", "Flatten it.")
+            self.complain(at, *_TOO_DEEP)
             raise _TooMuch
         if event.anchor or getattr(event, "tag", None):
             cause = "YAML takes a word that starts with &, * or ! as an anchor, alias or tag."
@@ -172,7 +173,10 @@ class _Reader:
         opened = error.context and re.search("flow|quoted|simple key", error.context)
         mark = (error.context_mark if opened else None) or error.problem_mark
         line = min(mark.line if mark else 0, len(self.lines) - 1)
-        self.complain(line, f"This is not YAML: {error.problem}.", _syntax_fix(error, self.lines[line]))
+        if "nesting depth" in str(error.problem):  # libyaml reads ahead, and meets its own limit first
+            self.complain(line, *_TOO_DEEP)
+        else:
+            self.complain(line, f"This is not YAML: {error.problem}.", _syntax_fix(error, self.lines[line]))
 
 
 def _syntax_fix(error: yaml.MarkedYAMLError, line: str) -> str:

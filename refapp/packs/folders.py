@@ -92,11 +92,7 @@ def read_folder(path: Path) -> Folder:
 def _read_files(folder: Path, files: dict[str, bytes]) -> Iterator[tuple[str, str, str]]:
     """Fills `files`, and yields the name, cause and fix of each that it must leave out."""
     inside, size = folder.resolve(), 0
-    for count, (name, file) in enumerate(_candidates(folder)):
-        if count >= MAX_FILES or size > MAX_PACK_BYTES:
-            limit = f"{MAX_FILES:,} files or {MAX_PACK_BYTES // 10**6} MB"
-            yield MANIFEST, f"The pack has more than {limit}.", "Split it into several games."
-            return
+    for count, (name, file) in enumerate(_candidates(folder), 1):
         may_be_link = file.is_symlink() or "/" in name
         if may_be_link and not Path(os.path.realpath(file)).is_relative_to(inside):
             yield name, "This link leads out of the pack's folder.", "Copy the file into the folder."
@@ -110,6 +106,11 @@ def _read_files(folder: Path, files: dict[str, bytes]) -> Iterator[tuple[str, st
             with open(file, "rb", buffering=0) as opened:  # noqa: PTH123 (a Path for each is slow)
                 files[name] = opened.read()
             size += len(files[name])
+        if count > MAX_FILES or size > MAX_PACK_BYTES:
+            files.clear()  # or all that fitted would be compiled, only to be refused
+            limit = f"{MAX_FILES:,} files or {MAX_PACK_BYTES // 10**6} MB"
+            yield MANIFEST, f"The pack has more than {limit}.", "Split it into several games."
+            return
 
 
 def _candidates(folder: Path) -> Iterator[tuple[str, os.DirEntry[str]]]:

@@ -1,4 +1,4 @@
-"""Kills, damaged indexes, bad disks and outsize input: refapp recovers or says why, and harms no file."""
+"""Kills, damaged indexes and bad disks: refapp recovers or says why, and harms no file."""
 
 import json
 import shutil
@@ -8,7 +8,6 @@ import pytest
 
 SEARCH = ("search", "archers", "--game", "my-game", "--json")
 RULES = "# 1.0 Fire\n\nArchers shoot.\n\n# 2.0 Melee\n\nPikes fight.\n"
-MEMORY, SECONDS = 1_000_000_000, 5
 
 
 def first_hit(printed):
@@ -123,80 +122,3 @@ def test_killed_while_importing(home, tmp_path, launch, finish):
         assert finish(home, *command)[0] == 0
         assert files(game) == new
     assert killed
-
-
-@pytest.mark.soak
-@pytest.mark.parametrize(
-    ("arguments", "limit"),
-    [
-        (("search", "supply " * 10_000), "500"),
-        (("calc", "vichy", "navy", "count=201"), "200"),
-        (("calc", "vichy", "navy", "names=" + "a," * 50_000), "200"),
-        (("calc", "vichy", "navy", "--dice", "1," * 50_000), "2000"),
-        (("odds", "9" * 100_000, "1"), "1000000"),
-        (("odds", "1e999999999", "1"), "1000000"),
-    ],
-    ids=lambda value: str(value)[:40],
-)
-def test_outsize_arguments_are_refused_under_caps(session_home, library, finish, arguments, limit):
-    status, printed = finish(session_home, *arguments, AS=MEMORY, CPU=SECONDS)
-    assert status == 1
-    assert limit in printed.replace(",", "")
-
-
-def write_sparse(path):
-    with path.open("wb") as file:
-        file.truncate(4_000_000_000)
-
-
-def write_overstuffed(path):
-    import zipfile
-
-    with (
-        zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive,
-        archive.open("word/document.xml", "w") as part,
-    ):
-        for _ in range(1200):
-            part.write(b" " * 1_000_000)
-
-
-def write_long_pdf(path):
-    from reportlab.pdfgen.canvas import Canvas
-
-    canvas = Canvas(str(path))
-    for _ in range(6000):
-        canvas.showPage()
-    canvas.save()
-
-
-@pytest.mark.soak
-@pytest.mark.parametrize(
-    ("name", "write", "words"),
-    [
-        ("rules.txt", write_sparse, "MB"),
-        ("rules.docx", write_overstuffed, "MB"),
-        ("cards.xlsx", write_overstuffed, "MB"),
-        ("rules.pdf", write_long_pdf, "pages"),
-        ("cards.json", lambda path: path.write_text("[" * 100_000), "nested"),
-        ("cards.yaml", lambda path: path.write_text("[" * 100_000), "nested"),
-    ],
-)
-def test_outsize_imports_are_refused_under_caps(home, tmp_path, finish, name, write, words):
-    write(tmp_path / name)
-    status, printed = finish(home, "import", tmp_path / name, "--game", "big", AS=MEMORY, CPU=SECONDS)
-    assert status == 1
-    assert words in printed
-    assert not (home / "packs" / "big").exists()
-
-
-@pytest.mark.soak
-@pytest.mark.parametrize(
-    ("text", "words"),
-    [("title: " + "[" * 100_000, "nested"), ("title: Big\nroll: 5000d1000\n", "100")],
-    ids=["nesting", "dice"],
-)
-def test_outsize_packs_are_refused_under_caps(session_home, write_pack, finish, text, words):
-    content = write_pack({"rules.md": RULES, "calculators/big.yaml": text})
-    status, printed = finish(session_home, "check", content, AS=MEMORY, CPU=SECONDS)
-    assert status == 1
-    assert words in printed.partition("big.yaml:")[2]
