@@ -44,10 +44,9 @@ def search(
         say((reply["goto_label"] or "Page", "bold"), f": {reply['goto']}")
     if reading or reply["goto"]:
         say()
-    elif not reply["hits"]:
-        say("Nothing found. This reference may not cover it.")
-    elif reply["match"] != "good":
-        say(("This reference may not cover it. The nearest entries:", "yellow"))
+    if reply["match"] != "good":
+        nearest = "The nearest entries:" if reply["hits"] else "Nothing was found."
+        say((f"This reference may not cover it. {nearest}", "yellow"))
     for hit in reply["hits"]:
         say(
             (f"{', '.join(hit['numbers'])} {hit['title']}".strip(), "bold"),
