@@ -1,7 +1,9 @@
 """The `refapp` command. A subcommand's module is imported only when it is called, for a quick start."""
 
 import gc
+import io
 import os
+import sys
 from importlib import import_module
 from typing import Any
 
@@ -66,4 +68,6 @@ def start() -> None:
     """`main` as a process of its own, which may be tuned for a quick start."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start a thread a core, and none is used
     gc.set_threshold(50_000)  # imports and packs are many objects and no garbage
+    if isinstance(sys.stdout, io.TextIOWrapper):  # on Windows a pipe has no room for a chart's "≥"
+        sys.stdout.reconfigure(errors="backslashreplace")
     main(prog_name="refapp")

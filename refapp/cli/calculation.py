@@ -1,10 +1,9 @@
 """A calculation as text: the result first, then chances, advice, working, reminders and doubts."""
 
-import sys
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
-from refapp.cli.terminal import heading, say
+from refapp.cli.terminal import has_blocks, heading, say
 from refapp.engine.calculation import Advice, Calculation, Count, Line, Margin, Plain, Span, Stage
 from refapp.web.chances import decimal, percent
 
@@ -88,7 +87,7 @@ def _how(stage: Stage) -> str:
 
 
 def _chances(chances: Mapping[str, str], or_better: Mapping[str, Span]) -> None:
-    block = "█" if "utf" in (sys.stdout.encoding or "").lower() else "#"
+    block = "█" if has_blocks() else "#"
     names, fractions = max(map(len, chances)), max(map(len, chances.values()))
     for result, chance in chances.items():
         bar = block * max(1, round(Fraction(chance) * BAR_WIDTH))

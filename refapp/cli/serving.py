@@ -9,6 +9,7 @@ from wsgiref.types import WSGIApplication
 import click
 
 from refapp.cli.options import content_option
+from refapp.cli.terminal import has_blocks
 from refapp.server import running
 from refapp.server.settings import Settings, read_host, read_origin, read_prefix
 
@@ -93,7 +94,7 @@ def _invite(urls: list[str]) -> None:
     import segno
 
     click.echo(f"\nPhones on this network can open {urls[0]} or scan:")
-    segno.make_qr(urls[0]).terminal(compact=True, border=2)
+    segno.make_qr(urls[0]).terminal(compact=has_blocks(), border=2)
     for url in urls[1:]:
         click.echo(f"If that fails, try {url}")
     click.echo()

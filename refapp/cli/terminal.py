@@ -18,6 +18,11 @@ def harmless(text: str) -> str:
     return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
+def has_blocks() -> bool:
+    """Whether bars and QR codes can be drawn with █."""
+    return "utf" in (sys.stdout.encoding or "").lower()
+
+
 def console() -> "Console":
     from rich.console import Console
 

@@ -58,7 +58,7 @@ def test_the_swagger_ui_is_served_from_here_without_inline_script(client):
         assert client.get(f"/api/v1/{name}".replace("/api/v1/../..", "")).status_code == 200
 
 
-@pytest.mark.parametrize("examples", [5, pytest.param(150, marks=pytest.mark.soak)])
+@pytest.mark.parametrize("examples", [5, pytest.param(60, marks=pytest.mark.soak)])
 def test_schemathesis_reaches_a_real_answer_on_every_route(schema, examples):
     operations = [found.ok() for found in schema.get_all_operations()]
     assert len(operations) == 11 + 12

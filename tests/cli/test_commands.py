@@ -164,6 +164,13 @@ def test_a_packs_text_stays_text_in_a_terminal(write_pack):
     assert not re.search("\x1b]|\x07|\x9b|\u202e", printed)
 
 
+def test_a_pipe_in_a_windows_encoding_gets_the_whole_answer():
+    command = [*REFAPP, "calc", "verdun", "weather", "date=1916-10-23", "--dice", "4"]
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    printed = subprocess.check_output(command, cwd=ROOT, env=environment, encoding="cp1252")
+    assert re.search(r"(?s)Row: \\u2265 5.*Rain +#+ .*Remember", printed)
+
+
 def test_reading_imports_no_server_and_no_importer():
     script = "import sys; from refapp.cli import main; main(standalone_mode=False); print(*sys.modules)"
     command = [sys.executable, "-c", script, "show", GAME, "19.1"]
