@@ -147,6 +147,7 @@ def _arrays(pack: Pack, passages: Sequence[list[Passage]], read: _Postings) -> d
     pairs, pair = np.unique(read.term.astype(np.int64) * count + read.entry, return_inverse=True)
     frequency = np.bincount(pair, WEIGHTS.frequency(field[passage], length[read.entry])).astype(float)
     term, entry = np.divmod(pairs, max(count, 1))
+    encoded = [text.encode() for own in passages for _, text in own]
     return {
         "posting_term": np.concatenate([term, read.key_term]).astype(np.int32),
         "posting_entry": np.concatenate([entry, read.key_entry]).astype(np.int32),
@@ -164,7 +165,8 @@ def _arrays(pack: Pack, passages: Sequence[list[Passage]], read: _Postings) -> d
         "token_share": _shares(read, passage, lengths, rarity(np.bincount(term), count)),
         "passage_entry": owner,
         "passage_field": field,
-        "passage_length": lengths,
+        "passage_text": np.frombuffer(b"".join(encoded), np.uint8),
+        "passage_length": np.array([len(text) for text in encoded], np.uint16),
         "passage_figure": np.array([bool(_FIGURE.search(text)) for own in passages for _, text in own], bool),
     }
 
@@ -184,8 +186,6 @@ def build(pack: Pack) -> tuple[Index, RamStorage]:
         for typed, targets in known.links.items()
     }
     others = known.spellings.union(NUMBERS, ORDINALS).difference(read.spellings)
-    text = "".join(f"{text}\n" for own in passages for _, text in own)
     titles = {" ".join(words(text)) for own in passages for field, text in own if field == Field.TITLE}
-    return Index(
-        list(read.ids), sorted(read.spellings), sorted(others), sorted(titles), links, text, **arrays
-    ), whoosh.storage
+    index = Index(list(read.ids), sorted(read.spellings), sorted(others), sorted(titles), links, **arrays)
+    return index, whoosh.storage

@@ -40,8 +40,8 @@ class _Scope:
 
     def __init__(self, packs: Sequence[Pack], index_folder: Path, urls: Urls) -> None:
         self.packs, self.urls = packs, urls
-        parts = [index_of(pack, index_folder) for pack in packs]
-        self.index = parts[0] if len(parts) == 1 else merge(parts)
+        parts = (index_of(pack, index_folder) for pack in packs)
+        self.index = next(parts) if len(packs) == 1 else merge(parts)
         self.ranker = Ranker(self.index, WEIGHTS)
         self.box = Box(packs, urls, self.index.real_words)
         self.entries: list[Entry] = [entry for pack in packs for entry in pack.entries.values()]

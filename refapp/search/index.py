@@ -1,6 +1,6 @@
 """One game's postings, or several games', as arrays that threads can share."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
 from itertools import chain
@@ -14,6 +14,11 @@ from refapp.search.words import stem
 
 Ints = NDArray[np.integer[Any]]
 Floats = NDArray[np.floating[Any]]
+
+
+def listed(array: Ints | Floats) -> Sequence[Any]:
+    """As quick as a list at giving single numbers, and as small as the array."""
+    return np.ascontiguousarray(array).data
 
 
 def starts(owners: Ints, count: int) -> Ints:
@@ -36,7 +41,6 @@ class Index:
     other_words: list[str]  # real words that the entries do not use, sorted
     titles: list[str]  # as folded words, sorted
     links: dict[str, dict[str, float]]  # the thesaurus, cut down to what these entries can answer
-    text: str  # every passage, each followed by a line break
 
     # From a term to its entries, the best first.
     posting_term: Ints
@@ -55,7 +59,8 @@ class Index:
     token_share: Floats  # how much of the passage this word is
     passage_entry: Ints
     passage_field: Ints
-    passage_length: Ints  # with its line break
+    passage_text: Ints  # all of them, as UTF-8
+    passage_length: Ints  # in bytes
     passage_figure: Ints  # whether it states a quantity
 
     @cached_property
@@ -63,12 +68,12 @@ class Index:
         return {term: number for number, term in enumerate(self.terms)}
 
     @cached_property
-    def term_start(self) -> list[int]:
-        return list(starts(self.posting_term, len(self.terms)).tolist())
+    def term_start(self) -> Sequence[int]:
+        return listed(starts(self.posting_term, len(self.terms)))
 
     @cached_property
-    def term_rarity(self) -> list[float]:
-        return list(rarity(np.diff(self.term_start), len(self.entry_kind)).tolist())
+    def term_rarity(self) -> Sequence[float]:
+        return listed(rarity(np.diff(self.term_start), len(self.entry_kind)))
 
     @cached_property
     def spelling_term(self) -> list[int]:
@@ -79,21 +84,20 @@ class Index:
         return np.cumsum(self.entry_tokens) - self.entry_tokens
 
     @cached_property
-    def passage_start(self) -> memoryview:
-        """A view gives single numbers faster than an array does."""
-        return np.concatenate([[0], np.cumsum(self.passage_length)]).data
+    def passage_start(self) -> Sequence[int]:
+        return listed(np.concatenate([[0], np.cumsum(self.passage_length, dtype=np.int64)]))
 
     @cached_property
-    def entry_opening(self) -> list[int]:
+    def entry_opening(self) -> Sequence[int]:
         """Each entry's first passage that can be shown."""
         shown = (self.passage_field >= Field.SUMMARY).nonzero()[0]
-        return list(shown[starts(self.passage_entry[shown], len(self.entry_kind))[:-1]].tolist())
+        return listed(shown[starts(self.passage_entry[shown], len(self.entry_kind))[:-1]])
 
     @cached_property
-    def term_prominence(self) -> list[float]:
+    def term_prominence(self) -> Sequence[float]:
         """How likely a term is to be the one being typed: it names an entry, and it is common."""
         start = np.array(self.term_start)
-        return list((self.posting_impact[start[:-1]] + 0.03 * np.log(np.diff(start))).tolist())
+        return listed(self.posting_impact[start[:-1]] + 0.03 * np.log(np.diff(start)))
 
     @cached_property
     def terms_by_initial(self) -> dict[str, list[int]]:
@@ -129,13 +133,14 @@ class Index:
         return list(self.posting_entry[self.term_start[number] : self.term_start[number + 1]][:most].tolist())
 
     def passage(self, number: int) -> str:
-        return self.text[self.passage_start[number] : self.passage_start[number + 1] - 1]
+        start = self.passage_start
+        return self.passage_text[start[number] : start[number + 1]].tobytes().decode()
 
 
 ARRAYS = tuple(
     field.name for field in fields(Index) if field.name.startswith(("posting", "entry", "token", "passage"))
 )
-LISTS = ("terms", "spellings", "other_words", "titles", "links", "text")
+LISTS = ("terms", "spellings", "other_words", "titles", "links")
 
 
 def best_first(arrays: dict[str, Any]) -> None:
@@ -146,15 +151,15 @@ def best_first(arrays: dict[str, Any]) -> None:
         arrays[name] = arrays[name][order]
 
 
-def merge(parts: Sequence[Index]) -> Index:
-    """Several games' indexes as one, their entries numbered on from each other."""
-    terms = list(dict.fromkeys(chain.from_iterable(part.terms for part in parts)))
-    ids = {term: number for number, term in enumerate(terms)}
+def merge(parts: Iterable[Index]) -> Index:
+    """Several games' indexes as one, their entries numbered on. Only one part need be in memory at a time."""
+    ids: dict[str, int] = {}
     pieces: dict[str, list[Any]] = {name: [] for name in ARRAYS}
     links: dict[str, dict[str, float]] = {}
+    spellings, others, titles = set[str](), set[str](), set[str]()
     entries = passages = 0
     for part in parts:
-        renumbered = np.array([ids[term] for term in part.terms], np.int32)
+        renumbered = np.array([ids.setdefault(term, len(ids)) for term in part.terms], np.int32)
         moved = {
             "posting_term": renumbered[part.posting_term],
             "token_term": renumbered[part.token_term],
@@ -165,20 +170,12 @@ def merge(parts: Sequence[Index]) -> Index:
         for name in ARRAYS:
             pieces[name].append(moved.get(name, getattr(part, name)))
         for typed, targets in part.links.items():
-            links[typed] = links.get(typed, {}) | targets
+            links.setdefault(typed, {}).update(targets)
+        spellings.update(part.spellings)
+        others.update(part.other_words)
+        titles.update(part.titles)
         entries += len(part.entry_kind)
         passages += len(part.passage_field)
     arrays = {name: np.concatenate(pieces.pop(name)) for name in ARRAYS}
     best_first(arrays)
-    spellings = set(chain.from_iterable(part.spellings for part in parts))
-    others = set(chain.from_iterable(part.other_words for part in parts)) - spellings
-    titles = set(chain.from_iterable(part.titles for part in parts))
-    return Index(
-        terms,
-        sorted(spellings),
-        sorted(others),
-        sorted(titles),
-        links,
-        "".join(part.text for part in parts),
-        **arrays,
-    )
+    return Index(list(ids), sorted(spellings), sorted(others - spellings), sorted(titles), links, **arrays)

@@ -1,11 +1,12 @@
 """Which entries answer a query best. Postings pick a few candidates, whose words are then read closely."""
 
+from collections.abc import Sequence
 from math import log
 from operator import mul
 
 import numpy as np
 
-from refapp.search.index import Floats, Index, Ints
+from refapp.search.index import Floats, Index, Ints, listed
 from refapp.search.passages import Field
 from refapp.search.query import Concept, Query
 from refapp.search.reading import Found, Reading, Terms, passage_table
@@ -28,7 +29,7 @@ class Ranker:
         self.promise: Floats = np.exp(self.standing[0] * 0.12)  # standing, as a factor for candidates
         self.sidelined = frozenset(index.entry_traits[:, _SIDELINED].sum(1).nonzero()[0].tolist())
         self.with_questions = frozenset(index.passage_entry[index.passage_field == Field.QUESTION].tolist())
-        self.emphasis: list[float] = (np.array(index.term_prominence) ** weights.topical).tolist()
+        self.emphasis: Sequence[float] = listed(np.array(index.term_prominence) ** weights.topical)
 
     def rank(self, query: Query, kind: int | None, limit: int) -> tuple[list[Found], bool]:
         """The best entries, and whether the first is likely to answer the query."""

@@ -1,6 +1,7 @@
 """Each pack's index on disk: the Whoosh index, and beside it the arrays that were read from it."""
 
 import json
+import sys
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -32,8 +33,11 @@ def _save(built: _Built, folder: Path) -> None:
 
 
 def _load(folder: Path) -> _Built:
+    lists = json.loads((folder / "words.json").read_bytes())
+    for name in ("terms", "spellings", "other_words"):  # games share most of their words
+        lists[name] = list(map(sys.intern, lists[name]))
     with np.load(folder / "postings.npz") as arrays:
-        return _Built(Index(**json.loads((folder / "words.json").read_bytes()), **arrays))
+        return _Built(Index(**lists, **arrays))
 
 
 def index_of(pack: Pack, index_folder: Path) -> Index:
