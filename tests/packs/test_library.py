@@ -38,6 +38,14 @@ def test_a_checkout_keeps_its_index_beside_it(monkeypatch):
     assert folders.index_folder() == ROOT.resolve() / "search_index"
 
 
+def test_a_pack_and_an_overlay_of_format_1_still_open():
+    library = Library([Path(__file__).parent / "format-1"])
+    assert library.problems("old-game") == []
+    assert library.calculate("old-game", "combat", {"attack": 1, "defense": 2}, [6])["result"] == "NE"
+    assert library.effects("old-game", ["bogged-down"])["limits"]["hexes"] == 2
+    assert library.turn("old-game", 3, {"vp": 1})["special"] == ["bogged-down"]
+
+
 def test_a_broken_pack_stops_no_other(write_pack, library):
     with_broken = Library([write_pack({"a.md": BROKEN})])
     assert len(with_broken.games()) == 4

@@ -1,0 +1,3 @@
+format: 1
+overlay: old-game
+title: Errata
