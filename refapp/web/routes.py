@@ -15,7 +15,7 @@ from refapp.web import calculating, installing, offline, position, procedures, r
 from refapp.web.site import Query, Reply, Site
 
 View = Callable[..., Reply]
-MOST_KEPT_BYTES = 32_000_000
+MOST_KEPT_BYTES = 15_000_000
 
 # What these show depends on the address and the packs alone.
 _KEPT: dict[str, View] = {

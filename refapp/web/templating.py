@@ -14,7 +14,7 @@ from jinja2 import BaseLoader, Environment, StrictUndefined, Template
 from refapp.engine import values
 from refapp.web import chances, wording
 
-MOST_KEPT_CHARACTERS = 8_000_000
+MOST_KEPT_CHARACTERS = 1_500_000
 
 _FILTERS: dict[str, Callable[..., Any]] = {
     "show": values.show,

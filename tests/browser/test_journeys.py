@@ -352,6 +352,16 @@ def test_a_secret_plan_stays_out_of_links_and_off_the_screen(phone):
     expect(holland).to_have_count(0)
     tap(phone, "Hide")
     expect(holland.first).to_be_visible()
+    # As when it was hidden on a later page, and Back then brings this one from memory.
+    tap(phone, "Reveal")
+    expect(holland).to_have_count(0)
+    phone.evaluate("""() => {
+        const key = "refapp:1:position:no-retreat-france";
+        localStorage[key] = JSON.stringify({ ...JSON.parse(localStorage[key]), revealed: {} });
+        dispatchEvent(new PageTransitionEvent("pageshow", { persisted: true }));
+    }""")
+    expect(holland.first).to_be_visible()
+    expect(plan.locator("output")).to_have_text("Chosen, and hidden")
     assert not [url for url in [*addresses, phone.locator("#share").inner_text()] if "swiss" in url]
 
 

@@ -4,7 +4,12 @@ if (matchMedia("(min-width: 860px)").matches) for (const panel of all("#position
 // A sheet that was reloaded is now a page of its own.
 if (history.state?.sheet) history.replaceState(null, "");
 announce("load");
-addEventListener("pageshow", (event) => event.persisted && !sheet.open && found.hidden && announce("load"));
+// A page that Back brings from memory may show an older position, or a secret that is hidden by now.
+addEventListener("pageshow", (event) => {
+  if (!event.persisted || sheet.open || !found.hidden) return;
+  announce("load");
+  if (positionOn(main)) redraw();
+});
 
 if (navigator.serviceWorker) {
   const keep = (url) => navigator.serviceWorker.ready.then((worker) => worker.active.postMessage(url));
