@@ -9,6 +9,8 @@ from refapp.importers.rulebooks.numbers import opening
 from refapp.importers.rulebooks.paragraphs import BULLET, LIST_LABEL, is_title_case
 
 CELL_GAP = 1.0  # in ems
+ROW_STEP, WRAP_STEP = 3, 1.6  # at most, in ems: to the next row, and to the next line of a cell
+FEW_ROWS = 4  # so few may each lack a different cell
 
 
 def _cells(line: Line) -> list[list[Fragment]]:
@@ -48,7 +50,8 @@ def table_at(lines: list[Line], start: int) -> tuple[list[list[str]], int]:
         line = lines[index]
         is_row = _is_row(line)
         if taken:
-            near = line.block == first.block and line.baseline - taken[-1][0].baseline < 3 * line.size
+            step = (line.baseline - taken[-1][0].baseline) / line.size
+            near = line.block == first.block and step < (ROW_STEP if is_row else WRAP_STEP)
             if not near or not (is_row or (line.left >= spans[1][0] - 1 and not opening(line.text))):
                 break
         merged = _merge([*spans, *((cell[0].left, cell[-1].right) for cell in _cells(line))])
@@ -58,6 +61,17 @@ def table_at(lines: list[Line], start: int) -> tuple[list[list[str]], int]:
         taken.append((line, is_row))
     if sum(is_row for _, is_row in taken) < 2:
         return [], 0
+    return _in_order(taken) or _by_place(taken, spans), len(taken)
+
+
+def _in_order(taken: list[tuple[Line, bool]]) -> list[list[str]]:
+    """Where no row lacks a cell, their order is surer than their places. Empty for any other table."""
+    grid = [[" ".join(fragment.text for fragment in cell) for cell in _cells(line)] for line, _ in taken]
+    is_full = len(set(map(len, grid))) == 1 and len(grid[0]) > 2
+    return grid if is_full and len(grid) > FEW_ROWS else []
+
+
+def _by_place(taken: list[tuple[Line, bool]], spans: list[tuple[float, float]]) -> list[list[str]]:
     grid: list[list[str]] = []
     for line, is_row in taken:
         if is_row:
@@ -66,7 +80,7 @@ def table_at(lines: list[Line], start: int) -> tuple[list[list[str]], int]:
             column = sum(fragment.left > right for _, right in spans[:-1])
             joint = " " if is_row else "\n"
             grid[-1][column] = f"{grid[-1][column]}{joint}{fragment.text}".strip()
-    return grid, len(taken)
+    return grid
 
 
 def _merge(spans: list[tuple[float, float]]) -> list[tuple[float, float]]:

@@ -5,6 +5,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -22,7 +23,7 @@ from refapp.importers.rulebooks.spreads import unfolded
 MAX_PAGES = 2000
 WORD_GAP = 0.75  # in ems; a wider gap may be a gutter
 LETTER_GAP = 0.12
-USUAL_LETTER, WIDEST_LETTER = 0.4, 1.5
+USUAL_LETTER, WIDEST_LETTER = 0.45, 1.3
 _BOLD = re.compile(r"bold|black|heavy|demi|[-.,]bd?(?:it?)?$|cmbx|-medi(?:ital)?$", re.IGNORECASE)
 _WORD = re.compile(r"[^\s\x02\ufffe]+[\x02\ufffe]?")  # PDFium marks a hyphen at a line's end with these
 _DINGBATS = re.compile("dingbat|wingding|webding|sorts", re.IGNORECASE)
@@ -30,16 +31,25 @@ _FILL_AND_STROKE = 2  # how word processors embolden a font that has no bold
 _FORCE_BOLD = 1 << 18
 
 
-class Type(NamedTuple):
+class Font(NamedTuple):
+    face: str
+    bold: bool
+    weight: int  # as the font states it, which some do wrongly
+    dingbat: bool
+
+
+@dataclass(slots=True)
+class Type:
     face: str
     size: float
     bold: bool
-    weight: int  # as the font states it, which some do wrongly
+    weight: int
     dingbat: bool
     turn: int  # quarter turns from upright
 
 
-class Word(NamedTuple):
+@dataclass(slots=True)
+class Word:
     text: str
     left: float
     right: float
@@ -96,24 +106,23 @@ def _words(sheet: pdfium.PdfPage) -> Iterator[Word]:
     edge_left, edge_bottom, edge_right, edge_top = sheet.get_bbox()
     box, x, y = raw.FS_RECTF(), ctypes.c_double(), ctypes.c_double()
     types: dict[bytes, Type] = {}
+    fonts: dict[bytes, Font] = {}
 
     def type_at(index: int) -> Type:
-        run = bytes(raw.FPDFText_GetTextObject(handle, index))
-        return types.get(run) or types.setdefault(run, _type(handle, index))
+        run = raw.FPDFText_GetTextObject(handle, index)
+        return types.get(key := bytes(run)) or types.setdefault(key, _type(handle, index, run, fonts))
 
     for match in _WORD.finditer(text):
-        first, last = match.start(), match.end() - 1
+        word, first, last = match[0], match.start(), match.end() - 1
         kind = type_at(first)
         raw.FPDFText_GetCharOrigin(handle, first, x, y)
         raw.FPDFText_GetLooseCharBox(handle, last, box)
-        ems = kind.size * len(match[0])
-        if not kind.turn and abs(box.left - x.value) + abs(box.bottom - y.value) > WIDEST_LETTER * ems:
-            # Within an embedded page PDFium misplaces ligatures, so the word's other end places it.
-            if match[0][0] == "f":
-                raw.FPDFText_GetCharOrigin(handle, last, x, y)
-                x.value = box.right - USUAL_LETTER * ems
-            else:
-                box.right = x.value + USUAL_LETTER * ems
+        # Letters that stand in for a drawn glyph (a ligature, a tab and a digit) have no true place.
+        reach = (box.left - x.value) / kind.size if not kind.turn else 0
+        if reach > WIDEST_LETTER * (last - first) + 0.5:
+            x.value = box.right - USUAL_LETTER * kind.size * len(word)
+        elif reach < -1:
+            box.right = x.value + USUAL_LETTER * kind.size * len(word)
         if not (edge_left - 5 <= x.value <= edge_right and edge_bottom <= y.value <= edge_top):
             continue  # left on the pasteboard, or on the facing page of a spread
         if kind.turn == 0:
@@ -124,7 +133,8 @@ def _words(sheet: pdfium.PdfPage) -> Iterator[Word]:
             left, right, baseline = -x.value, -box.left, y.value
         else:
             left, right, baseline = -y.value, -box.bottom, -x.value
-        word = match[0] if match[0][-1] not in "\x02\ufffe" else match[0][:-1] + "-"
+        if word[-1] in "\x02\ufffe":
+            word = word[:-1] + "-"
         if kind.dingbat and word[0] < "\u0100":  # a symbol that the font files under some letter
             word = "♦" + word[1:]
         if word[-1].isdigit() and "/" not in word and type_at(last).size < 0.75 * kind.size:
@@ -148,25 +158,29 @@ def _whole_words(pieces: Iterator[Word]) -> list[Word]:
             and -3 * reach < piece.left - last.right < reach
             and abs(piece.baseline - last.baseline) < reach
         ):
-            words[-1] = last._replace(text=last.text + piece.text, right=piece.right)
+            last.text, last.right = last.text + piece.text, piece.right
         else:
             words.append(piece)
     return words
 
 
-def _type(textpage: object, index: int) -> Type:
-    name, flags, matrix = ctypes.create_string_buffer(128), ctypes.c_int(), raw.FS_MATRIX()
-    raw.FPDFText_GetFontInfo(textpage, index, name, len(name), flags)
+def _type(textpage: object, index: int, run: object, fonts: dict[bytes, Font]) -> Type:
+    key = bytes(raw.FPDFTextObj_GetFont(run))
+    font = fonts.get(key) or fonts.setdefault(key, _font(textpage, index))
+    matrix = raw.FS_MATRIX()
     raw.FPDFText_GetMatrix(textpage, index, matrix)
-    face = name.value.decode("latin-1").rpartition("+")[2]
     size = abs(raw.FPDFText_GetFontSize(textpage, index)) * math.hypot(matrix.c, matrix.d)
-    outlined = (
-        raw.FPDFTextObj_GetTextRenderMode(raw.FPDFText_GetTextObject(textpage, index)) == _FILL_AND_STROKE
-    )
-    bold = bool(_BOLD.search(face) or flags.value & _FORCE_BOLD or outlined)
-    weight = raw.FPDFText_GetFontWeight(textpage, index)
+    bold = font.bold or raw.FPDFTextObj_GetTextRenderMode(run) == _FILL_AND_STROKE
     turn = round(math.atan2(matrix.b, matrix.a) / (math.pi / 2)) % 4
-    return Type(face, max(round(size, 1), 1), bold, weight, bool(_DINGBATS.search(face)), turn)
+    return Type(font.face, max(round(size, 1), 1), bold, font.weight, font.dingbat, turn)
+
+
+def _font(textpage: object, index: int) -> Font:
+    name, flags = ctypes.create_string_buffer(128), ctypes.c_int()
+    raw.FPDFText_GetFontInfo(textpage, index, name, len(name), flags)
+    face = name.value.decode("latin-1").rpartition("+")[2]
+    bold = bool(_BOLD.search(face) or flags.value & _FORCE_BOLD)
+    return Font(face, bold, raw.FPDFText_GetFontWeight(textpage, index), bool(_DINGBATS.search(face)))
 
 
 def _fragments(words: list[Word]) -> list[Fragment]:
@@ -208,8 +222,9 @@ def _fragment(words: list[Word], order: int, heavy: float) -> Fragment:
             bold = index + 1
         elif len(word.text) > 1 or word.text.isalnum():  # a lone mark or bullet does not end the bold words
             break
-    main = max(words, key=lambda word: len(word.text))
-    text, lead = (tidy(" ".join(word.text for word in part)) for part in (words, words[:bold]))
+    texts = [word.text for word in words]
+    main = words[texts.index(max(texts, key=len))]
+    text, lead = tidy(" ".join(texts)), tidy(" ".join(texts[:bold])) if bold else ""
     return Fragment(
         text, lead, words[0].left, words[-1].right, main.baseline, main.type.size, order, main.type.face
     )

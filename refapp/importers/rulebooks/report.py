@@ -12,6 +12,7 @@ from refapp.packs.links import Linker
 from refapp.packs.numbers import DOTTED, known_spelling, number_order
 
 SHOWN = 12
+_ANY_DOTTED = re.compile(r"\b\w+(?:\.\d\w*)+")
 _BRACKETED = re.compile(rf"[(\[,] ?({DOTTED})(?=[)\],;])")
 
 
@@ -29,6 +30,8 @@ def unheld_references(sections: list[Section]) -> dict[str, Section]:
     linker = Linker((), held | bracketed)
     dead: dict[str, Section] = {}
     for section, text in zip(sections, texts, strict=True):
+        if held.issuperset(_ANY_DOTTED.findall(text)):
+            continue
         for mention in linker.scan(escape(text), "")[0]:
             if mention.number and mention.number not in held:
                 dead.setdefault(mention.number, section)

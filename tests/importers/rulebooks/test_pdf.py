@@ -91,6 +91,26 @@ def test_a_table_keeps_its_empty_cells(drawn, texts, turned):
     ]
 
 
+def test_digits_that_stand_in_for_tabs_keep_their_columns(tmp_path, texts):
+    """InDesign marks a run of tabs and ones as replaced text, and PDFium then gives them all one place."""
+    rows = (("Die", "Att", "Def"), *((str(roll), "1", "1") for roll in range(2, 7)))
+    canvas = Canvas(str(tmp_path / "book.pdf"))
+    canvas.setFont("Times-Roman", 10)
+    canvas.drawString(40, 780, f"1.1 {LINE}")
+    canvas.drawString(40, 760, f"1.2 {LINE}")
+    for at, row in enumerate(rows):
+        canvas.drawString(40, 730 - 14 * at, row[0])
+        canvas.addLiteral("/Span <</ActualText ( 1 1)>> BDC" if at else "/Span BMC")
+        text = canvas.beginText(100, 730 - 14 * at)
+        text.setWordSpace(60)
+        text.textOut(" ".join(row[1:]))
+        text.setWordSpace(0)
+        canvas.drawText(text)
+        canvas.addLiteral("EMC")
+    canvas.save()
+    assert texts(tmp_path / "book.pdf")["1.2"][-1] == rows
+
+
 def test_headings_that_count_up_page_by_page_are_not_running_heads(drawn, texts):
     words = ("ford", "ridge", "marsh")
     pages = [
