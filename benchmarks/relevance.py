@@ -102,7 +102,8 @@ def _report(library: Library, cases: Sequence[Case], misses: bool) -> None:
     packs = [library.game(game) for game in {case.game for case in cases}]
     both = [judge(library, engine, cases) for engine in (ours(library), fts5(packs))]
     print(f"{'style':<10} {'queries':>7} {'first':>7} {'top 3':>7} {'FTS5 first':>11} {'top 3':>7}")
-    for style in [*sorted({case.style for case in cases if case.answers}), "all"]:
+    styles = sorted({case.style for case in cases if case.answers})
+    for style in [*styles, "all"] if styles else ():
         mine, theirs = (
             [o for o in each if style in ("all", o.case.style) and o.case.answers] for each in both
         )

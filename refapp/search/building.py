@@ -80,7 +80,8 @@ class _Memory(RamStorage):  # type: ignore[misc]
 
 def _keys(entry: Entry, own: list[Passage]) -> list[str]:
     titles = [entry.title, _ASIDE.sub("", entry.title)] if entry.titled else []
-    names = [("", title) for title in titles] + [("=", text) for field, text in own if field == Field.ALIAS]
+    others = [text for field, text in own if field in (Field.ALIAS, Field.QUESTION)]
+    names = [("", title) for title in titles] + [("=", text) for text in others]
     keys = {sign + name_key(words(name), stemmed) for sign, name in names for stemmed in (False, True)}
     numbers = {number_key(number, entry.kind == "card") for number in entry.numbers}
     return sorted(key for key in keys | numbers if key.strip("=~"))

@@ -90,7 +90,7 @@ class Weights:
     topical: float = 0.56  # how far it matters that some entry dwells on the word
     vaguer: float = 0.3  # the lower, the less a synonym says that is commoner than the word
 
-    signs: Signs = Signs(-7.3, 0.4, 3.0, 2.5, 1.3, -1.6, -4.7, -2.7)  # noqa: RUF009 (a tuple)
+    signs: Signs = Signs(-7.3, 0.4, 3.0, 2.5, 1.3, -1.6, -4.7, -2.4)  # noqa: RUF009 (a tuple)
 
     def frequency(self, field: Ints, length: Floats) -> Floats:
         """What one word counts for, by its field and the length of its entry."""
