@@ -273,6 +273,8 @@ def declare(name: str, spec: InputSpec) -> Input:
         )
     if (spec.type in ("choice", "choices")) != bool(spec.choices):
         raise Mistake(f'"{name}" needs either choices or another type.', "Give one of the two.")
+    if spec.type == "choices" and spec.default:  # a form could not tell "none ticked" from "not given"
+        raise Mistake(f'"{name}" always starts with nothing ticked.', "Remove its default, or use a yes/no.")
     if len(set(map(fold, spec.choices))) < len(spec.choices):
         raise Mistake(f'"{name}" lists a choice twice.', "Remove one.")
     for choice in (*spec.labels, *spec.words):

@@ -55,6 +55,7 @@ def chart(grid, keys="roll: d6, columns: firepower"):
         ("{title: T, inputs: {units: numbers}, roll: 3d6, hits: <= units}", "is a list"),
         ("{title: T, steps: [{roll: d6, as: r}, {result: r + 1}]}", "as it is typed"),
         ("{title: T, steps: [{result: A}, {result: B}]}", "never reached"),
+        (ODDS + "inputs: {x: {type: choices, choices: [a, b], default: a}}", "nothing ticked"),
         (ODDS + "because: x", "does not go with"),
         ("{title: T, steps: [{note: Nothing}]}", "No step gives a result"),
         ("{title: T, steps: [{use: test}]}", "would use itself"),
