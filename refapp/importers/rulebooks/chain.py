@@ -89,7 +89,9 @@ def _evidence(candidate: Candidate, before: Paragraph | None) -> float:
     if not candidate.marked and _is_in_capitals(re.split("[\n:]", rest, maxsplit=1)[0]):
         score += 2
     if _GOES_ON.match(rest):
-        score -= 4
+        # After a clear break, a small letter may start a title or a clause of a list.
+        apart = not paragraph.runs_on and (paragraph.prominence or (before and ends_sentence(before.text)))
+        score -= 1 if apart and rest[0].isalpha() else 4
     if not paragraph.prominence and rest and not re.search(r"[^\W\d_]{2}", rest):
         score -= 4
     if candidate.opening.style == "N)" or candidate.opening.style[0].islower():

@@ -112,3 +112,8 @@ def test_a_rule_that_lost_its_line_break_is_found(tree):
 def test_titles(saved, start, title, body):
     rule = read_book(saved("book.md", "\n\n".join([start, f"1.2 {TEXT}", f"1.3 {TEXT}"]))).sections[0]
     assert (rule.number, rule.title, [paragraph.text for paragraph in rule.body]) == ("1.1", title, body)
+
+
+def test_a_rule_may_start_with_a_small_letter_after_a_clear_break(tree):
+    clauses = ["1.2 A picket is relieved when:", "1.2.1 night falls.", "1.2.2 the ford is lost."]
+    assert tree("1.1 @", *clauses, "1.3 @ For that, see", "1.4 and its table.") == "1.1 1.2(1.2.1 1.2.2) 1.3"
