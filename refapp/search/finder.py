@@ -86,23 +86,30 @@ class _Scope:
         }
 
     def _add_answer(self, reply: SearchReply, answer: Answer, kind: str | None, limit: int) -> None:
-        """Where the query has figures, the calculator's own entry leads the hits."""
+        """Where the query has figures, the hits are of that game, led by the rules behind the answer."""
         reply["answer"], reply["reading"], reply["needs"], reply["unplaced"], has_figures = answer
         reply["match"] = "good"
-        game, first = answer.reading["game"], 0
+        if reply["hits"] and not has_figures:
+            return
+        first = 0
         for pack in self.packs:
-            if pack.id == game:
+            if pack.id == answer.reading["game"]:
                 break
             first += len(pack.entries)
-        id = pack.calculator_entries.get(answer.reading["calculator"], "")
-        if (
-            (has_figures or not reply["hits"])
-            and id in pack.entries
-            and kind in (None, pack.entries[id].kind)
-        ):
-            at = first + list(pack.entries).index(id)
-            others = [hit for hit in reply["hits"] if (hit["game"], hit["id"]) != (game, id)]
-            reply["hits"] = [self._hit(Found(at, self.index.entry_opening[at], [])), *others][:limit]
+        working = answer.calculation["working"] if answer.calculation else ()
+        cited = [
+            pack.calculator_entries.get(answer.reading["calculator"]),
+            *(line["entry"] for line in working),
+        ]
+        ids = [
+            id
+            for id in dict.fromkeys(filter(None, cited))
+            if id in pack.entries and kind in (None, pack.entries[id].kind)
+        ]
+        places = [first + list(pack.entries).index(id) for id in ids]
+        others = [hit for hit in reply["hits"] if hit["game"] == pack.id and hit["id"] not in ids]
+        leading = [self._hit(Found(at, self.index.entry_opening[at], [])) for at in places]
+        reply["hits"] = [*leading, *others][:limit]
 
 
 class Finder:

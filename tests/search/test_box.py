@@ -108,7 +108,7 @@ def test_the_reading_is_shown_and_opens_the_calculator(library):
     assert [each["value"] for each in reply["reading"]["values"]] == ["4+10 = 14", "4", "forest", "5"]
     assert reply["reading"]["url"].startswith(f"/games/{FRANCE}/calculators/combat-results?")
     assert "terrain=forest" in reply["reading"]["url"]
-    assert reply["hits"][0]["id"] == "combat-results"
+    assert [hit["id"] for hit in reply["hits"][:2]] == ["combat-results", "forest"]
 
 
 @pytest.mark.parametrize("word", ["banana", "mountain", "help"])
