@@ -28,6 +28,7 @@ _ITEM = re.compile(r"( *)([-*+]|\d{1,4}[.)]) +(?=\S)")
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[ :|-]+$")
 _TOO_DEEP = re.compile(rf"(?m)^(?: *+(?:>|[-*+] |\d++\. )){{{MAX_LIST_DEPTH}}}")
 _PIPE = re.compile(r"(?<!\\)\|")
+_PLAIN_PARAGRAPH = re.compile(r"(?![\s\d+~-])[^\0-\x1f\xa0\\`*_\[<>&|]++(?<!\s)")
 _NUMBER = "#/"  # no id starts with a slash
 _local = threading.local()
 
@@ -44,7 +45,13 @@ def render(entry: Entry, href: Href) -> str:
             return href(None, unquote(value.removeprefix(_NUMBER)))
         return href(value[1:], None) if value[1:] in targets and value[0] == "#" else None
 
+    def anchor(words: str, target: str) -> str:
+        url = address("a", "href", target)
+        return f'<a href="{html.escape(url)}">{words}</a>' if url else f"<a>{words}</a>"
+
     targets = {entry.id, *entry.links}
+    if _is_plain(entry.text):  # as most rules of a book are; Markdown is far slower
+        return "<p>" + _with_links(entry, anchor).replace("\n\n", "</p>\n<p>") + "</p>"
     return nh3.clean(
         _convert(entry),
         tags=_TAGS,
@@ -54,23 +61,32 @@ def render(entry: Entry, href: Href) -> str:
     )
 
 
-def _with_links(entry: Entry) -> str:
+def _is_plain(text: str) -> bool:
+    """Paragraphs of one line each, with nothing that Markdown or HTML would take for a mark."""
+    return all(map(_PLAIN_PARAGRAPH.fullmatch, text.split("\n\n")))
+
+
+def _with_links(entry: Entry, link: Callable[[str, str], str]) -> str:
+    """`link(words, target)` writes one."""
     parts, at = [], 0
     for start, end, id, number in entry.mentions:
-        before = entry.text[at:start]
-        if before.endswith("!"):  # "![" would open an image
-            before = before[:-1] + "\\!"
         target = f"#{id}" if id else _NUMBER + quote(number or "", safe="")
-        parts += [before, f"[{entry.text[start:end]}]({target})"]
+        parts += [entry.text[at:start], link(entry.text[start:end], target)]
         at = end
     return "".join(parts) + entry.text[at:]
+
+
+def _markdown(entry: Entry) -> str:
+    """An entry holds no NUL, so one marks where a link opens: "![" would open an image."""
+    marked = _with_links(entry, "\0[{}]({})".format)
+    return marked.replace("!\0", "\\!").replace("\0", "")
 
 
 def _convert(entry: Entry) -> str:
     if not hasattr(_local, "converter"):  # a converter holds state, so each thread has its own
         _local.converter = _converter()
     try:
-        return str(_local.converter.reset().convert(_with_links(entry)))
+        return str(_local.converter.reset().convert(_markdown(entry)))
     except (RecursionError, _TooIntricate):
         del _local.converter
         return f"<pre>{html.escape(entry.text)}</pre>"

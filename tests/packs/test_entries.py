@@ -1,13 +1,15 @@
 """Reading entries, linking them and showing them."""
 
 import re
+from unittest import mock
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from refapp.engine.errors import BadInput, NotFound
-from refapp.packs.model import Entry
+from refapp.packs import rendering
+from refapp.packs.model import Entry, Mention
 from refapp.packs.numbers import number_order
 from refapp.packs.plain import plain_text
 from refapp.packs.rendering import render
@@ -77,6 +79,23 @@ def test_utf_16_without_its_mark_is_refused(load):
 )
 def test_western_text_and_chart_signs_are_read(pack, text):
     assert pack({"a.md": f"# A\n{text}".encode("cp1252")}).entries["a"].text == text
+
+
+@settings(max_examples=300)
+@given(
+    st.lists(
+        st.sampled_from([*"ab1.2)(!]#~=+-:'\"“é\xa0\u2003*&<", " ", "\n", "\n\n", "Mud", "rule 1.2"]),
+        min_size=1,
+    )
+)
+def test_plain_prose_is_rendered_as_markdown_would(pieces):
+    text = "So " * (len(pieces) % 2) + "".join(pieces)
+    found = [Mention(*each.span(), "mud") for each in re.finditer("Mud", text)]
+    found += [Mention(*each.span(1), None, "1.2") for each in re.finditer("rule (1.2)", text)]
+    entry = Entry("g", "a", "rule", "A", text, links=("mud",), mentions=tuple(sorted(found)))
+    quick = render(entry, "/{}/{}".format)
+    with mock.patch.object(rendering, "_is_plain", return_value=False):
+        assert render(entry, "/{}/{}".format) == quick
 
 
 def test_control_characters_never_reach_an_entry(pack):
