@@ -64,7 +64,6 @@ def _edit(corpus: Corpus, server: Server) -> tuple[float, set[str]]:
 
 
 def _megabytes(server: Server) -> float:
-    """The most that the server's worker has held. Linux alone tells it."""
-    pid = server.process.pid
-    (worker,) = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
-    return int(Path(f"/proc/{worker}/status").read_text().partition("VmHWM:")[2].split()[0]) * 1024 / 1e6
+    """The most that the server's worker has held."""
+    status = Path(f"/proc/{server.worker}/status").read_text()
+    return int(status.partition("VmHWM:")[2].split()[0]) * 1024 / 1e6

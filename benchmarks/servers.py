@@ -26,6 +26,12 @@ class Server:
     def url(self) -> str:
         return f"http://127.0.0.1:{self.port}"
 
+    @property
+    def worker(self) -> int:
+        """The process id of its only worker. Linux alone tells it."""
+        pid = self.process.pid
+        return int(Path(f"/proc/{pid}/task/{pid}/children").read_text())
+
 
 def at_home(home: Path) -> dict[str, str]:
     """A newcomer's environment: no packs or settings of their own, and Python keeps its bytecode."""

@@ -4,6 +4,8 @@ import os
 import signal
 import socket
 import subprocess
+import sys
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -58,7 +60,7 @@ def test_a_taken_port_is_named_and_a_body_of_unstated_length_is_limited(session_
     ids=["Ctrl-C", "terminated", "killed"],
 )
 def test_stopping_is_quiet_and_leaves_no_worker(session_home, eventually, send, number, status):
-    with serving(session_home, start_new_session=True, stderr=subprocess.PIPE) as server:
+    with serving(session_home, "--workers", 2, start_new_session=True, stderr=subprocess.PIPE) as server:
         wait_for(server.port)
         with socket.create_connection(("127.0.0.1", server.port)):  # as a browser keeps one open
             send(server.process.pid, number)
@@ -66,6 +68,17 @@ def test_stopping_is_quiet_and_leaves_no_worker(session_home, eventually, send, 
             assert server.process.communicate(timeout=30) == ("", "")
         assert server.process.returncode == status
         eventually(lambda: is_free(server.port))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="finds the worker in /proc")
+def test_a_worker_that_dies_is_replaced(session_home, eventually):
+    with serving(session_home, stderr=subprocess.DEVNULL) as server:
+        wait_for(server.port)
+        first = server.worker
+        os.kill(first, signal.SIGKILL)
+        eventually(lambda: not Path(f"/proc/{first}").exists())
+        wait_for(server.port)
+        assert server.worker != first
 
 
 @pytest.fixture
