@@ -62,7 +62,7 @@ class Condition:
 
     @property
     def keys(self) -> set[str]:
-        return {key for checklist in self.checklists for check in checklist for key in check.keys}
+        return {key for each in self.checklists for check in each for key in (check.name.key, *check.keys)}
 
     def _open(self, known: State) -> list[list[Check]]:
         """Each checklist that may still hold, less the checks that already do."""

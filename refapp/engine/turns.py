@@ -1,7 +1,7 @@
 """The sequence of play on one turn. A condition that is not known is shown, never hidden."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, Self
 
 from pydantic import Field, model_validator
@@ -82,6 +82,26 @@ class Subject(NamedTuple):
     when: When
 
 
+class _Needs:
+    """Conditions that must all hold. Each reads few trackers, so its answers repeat and are kept."""
+
+    def __init__(self, conditions: Sequence[Condition]) -> None:
+        self.conditions = conditions
+        self.keys = tuple({key for each in conditions for key in each.keys})
+        self._settled = lru_cache(maxsize=64)(self._settle)
+
+    def open_part(self, known: State) -> str | None:
+        """None where one condition fails; else what is not yet known, in words, which may be nothing."""
+        return self._settled(*map(known.get, self.keys)) if self.conditions else ""
+
+    def _settle(self, *values: object) -> str | None:
+        known = dict(zip(self.keys, values, strict=True))
+        answers = [(each, each.settle(known)) for each in self.conditions]
+        if any(holds is False for _, holds in answers):
+            return None
+        return "; and ".join(dict.fromkeys(each.describe(known) for each, holds in answers if holds is None))
+
+
 class Turns:
     """A game's turns and trackers. Holds only what was written; conditions are made when first needed."""
 
@@ -149,12 +169,12 @@ class Turns:
 
     def _steps(self, known: State) -> Iterator[Step]:
         for phase, needs, note_needs in self._sequence:
-            if (words := _open_part(needs, known)) is None:
+            if (words := needs.open_part(known)) is None:
                 continue
             notes: list[Note] = [
                 {"text": note.text, "entry": note.see, "condition": part or None}
                 for note, own in zip(phase.notes, note_needs, strict=True)
-                if (part := _open_part(own, known)) is not None
+                if (part := own.open_part(known)) is not None
             ]
             yield {
                 "entry": phase.entry,
@@ -168,7 +188,7 @@ class Turns:
     def _applying(self, known: State) -> list[Applying]:
         found: list[Applying] = []
         for id in self._conditional:
-            parts = [part for way in self._ways[id] if (part := _open_part(way, known)) is not None]
+            parts = [part for way in self._ways[id] if (part := way.open_part(known)) is not None]
             if parts:
                 words = "; or ".join(dict.fromkeys(parts)) if all(parts) else None
                 found.append({"entry": id, "title": self.subjects[id].title, "condition": words})
@@ -179,11 +199,11 @@ class Turns:
         turn = InputSpec(type="count", min="1", max=str(self.count or MAX_TURNS))
         return Scope.of({**self.trackers, "turn": declare("turn", turn)})
 
-    def _needs(self, *whens: When) -> list[Condition]:
-        return [self.condition(when) for when in whens if when]
+    def _needs(self, *whens: When) -> _Needs:
+        return _Needs([self.condition(when) for when in whens if when])
 
     @cached_property
-    def _sequence(self) -> list[tuple[PhaseSpec, list[Condition], list[list[Condition]]]]:
+    def _sequence(self) -> list[tuple[PhaseSpec, _Needs, list[_Needs]]]:
         return [
             (
                 phase,
@@ -194,18 +214,18 @@ class Turns:
         ]
 
     @cached_property
-    def _ways(self) -> dict[str, list[list[Condition]]]:
+    def _ways(self) -> dict[str, list[_Needs]]:
         """When each entry applies: by its own `when`, else wherever the sequence brings it in.
 
         In a pack whose entries say for themselves when they apply, a note's `see` is only a citation.
         """
         explicit = any(each.when for each in self.subjects.values())
-        ways: dict[str, list[list[Condition]]] = {}
+        ways: dict[str, list[_Needs]] = {}
         for phase, needs, note_needs in self._sequence:
             ways.setdefault(phase.entry, []).append(needs)
             for note, own in zip(phase.notes, note_needs, strict=True):
                 if note.see and not explicit:
-                    ways.setdefault(note.see, []).append(needs + own)
+                    ways.setdefault(note.see, []).append(_Needs([*needs.conditions, *own.conditions]))
         return ways | {id: [self._needs(each.when)] for id, each in self.subjects.items() if each.when}
 
     @cached_property
@@ -216,28 +236,13 @@ class Turns:
         return frozenset(
             id
             for id, ways in self._ways.items()
-            if all(ways)
+            if all(way.conditions for way in ways)
             and (
-                all(any(each.keys & dates for each in way) for way in ways)
-                or any(all(_fails(way, turn) for way in ways) for turn in turns)
+                all(dates.intersection(way.keys) for way in ways)
+                or any(all(way.open_part(turn) is None for way in ways) for turn in turns)
             )
         )
 
     @cached_property
     def _conditional(self) -> list[str]:
         return [id for id in self._ways if id in self._occasional or self.subjects[id].when]
-
-
-def _fails(needs: Sequence[Condition], known: State) -> bool:
-    return any(each.settle(known) is False for each in needs)
-
-
-def _open_part(needs: Sequence[Condition], known: State) -> str | None:
-    """None where one condition fails; else what is not yet known, in words, which may be nothing."""
-    words = []
-    for each in needs:
-        if (holds := each.settle(known)) is False:
-            return None
-        if holds is None:
-            words.append(each.describe(known))
-    return "; and ".join(dict.fromkeys(words))

@@ -53,7 +53,8 @@ class _Loader(BaseLoader):
     def load(
         self, environment: Environment, name: str, globals: MutableMapping[str, Any] | None = None
     ) -> Template:
-        return Template.from_code(environment, _compiled(name), globals or {})
+        # Jinja's own ChainMap of globals would be walked on every render and import.
+        return Template.from_code(environment, _compiled(name), dict(globals or {}))
 
 
 @cache
