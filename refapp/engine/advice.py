@@ -18,9 +18,9 @@ Chances = Callable[[State, int], dict[str, str]]
 class Adviser:
     """It asks the calculator itself where other strengths land, so halving and fortresses all count."""
 
-    def __init__(self, program: Program, lookup: Lookup, attack: Input, read_twice: bool) -> None:
+    def __init__(self, program: Program, lookup: Lookup, attack: Input, column_only: bool) -> None:
         self.program, self.lookup, self.attack = program, lookup, attack
-        self.read_twice = read_twice  # then the strength matters to more than the column
+        self.column_only = column_only  # the chart alone reads the strength, to find its column
 
     def advise(self, inputs: State, now: dict[str, str], chances: Chances) -> Advice | None:
         attack = self.attack
@@ -45,7 +45,7 @@ class Adviser:
         return {
             "input": attack.name,
             "more": trials.margin(more) if more else None,
-            "spare": trials.margin(-spare, None if spare and self.read_twice else now),
+            "spare": trials.margin(-spare, now if self.column_only or not spare else None),
             "fewer": trials.margin(-fewer) if fewer else None,
         }
 
@@ -69,7 +69,7 @@ class _Trials:
         self.strength: Number = sum(self._given) if adviser.attack.is_list else self._given
         self._spots: dict[int, Spot | None] = {}
         self._state, self._at = dict(inputs), 0
-        if not adviser.read_twice:  # the steps before the chart come out the same each time
+        if adviser.column_only:  # the steps before the chart come out the same each time
             self._at = adviser.program.advance(0, self._state, self._log, adviser.lookup.start)
 
     def _with(self, points: int) -> State:

@@ -92,6 +92,15 @@ class Axis:
             value: position for band, position in self.bands for value in _USUAL_ROLLS if band.holds(value)
         }
 
+    @cached_property
+    def ends(self) -> list[Number]:
+        """Every number at which a heading starts or stops."""
+        return [end for (low, high, _), _ in self.bands for end in (low, high) if end is not None]
+
+    def holding(self, value: Number) -> int | None:
+        """The position of the heading that names this value."""
+        return next((position for band, position in self.bands if band.holds(value)), None)
+
     def position(self, rank: int) -> int:
         """Where that rank, or the nearest on the chart, is printed."""
         return self.positions[rank if 0 <= rank < self.size else 0 if rank < 0 else -1]

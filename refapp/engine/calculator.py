@@ -13,7 +13,6 @@ from refapp.engine.dice import MOST_WORK, spread, too_much_work
 from refapp.engine.errors import BadInput
 from refapp.engine.inputs import read_inputs
 from refapp.engine.log import Log
-from refapp.engine.tables import natural_ends
 from refapp.engine.throws import Cup
 from refapp.engine.values import State, plain, read_number, show
 
@@ -48,8 +47,8 @@ class Calculator:
         for lookup in parts.lookups:
             if lookup.columns and lookup.columns.sides and not self.sides:
                 self.sides = attack, _ = lookup.columns.sides
-                read_twice = builder.scope.reads.count(attack) > 1 or lookup.spec.attack is not None
-                self._adviser = Adviser(parts.program, lookup, self.inputs[attack], read_twice)
+                column_only = lookup.columns.attack_as_given and builder.scope.reads.count(attack) == 1
+                self._adviser = Adviser(parts.program, lookup, self.inputs[attack], column_only)
 
     def calculate(
         self,
@@ -180,9 +179,9 @@ class Calculator:
         if not (lookup and lookup.rolling and table.chart.roll and "die" in lookup.modifiers.by_target):
             return range(1)
         axes = [table.rows.axis] if table.rows else table.rolls
-        naturals = natural_ends(lookup.rolling.dice)
-        ends = [int(end) for axis in axes for band in axis.bands for end in band.range[:2] if end is not None]
-        low, high = min(ends, default=0) - naturals[1], max(ends, default=0) - naturals[0]
+        lowest, highest = lookup.rolling.dice.ends
+        ends = [int(end) for axis in axes for end in axis.ends]
+        low, high = min(ends, default=0) - highest, max(ends, default=0) - lowest
         return range(min(0, max(low, -WIDEST_MODIFIER)), max(0, min(high, WIDEST_MODIFIER)) + 1)
 
 

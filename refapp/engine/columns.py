@@ -71,12 +71,15 @@ class Columns:
         self.kind, self.see, self.rounding = spec.columns or "", see, spec.round or "down"
         self.cap_first = spec.cap == "before shifts"
         self.sides: tuple[str, str] | None = None  # the inputs that hold the two strengths
+        self.attack_as_given = False  # neither a formula nor an earlier step works it out
         self._picker: Picker | None = None
         if self.kind in _CONTESTS:
             self.key, self.targets = Key(_CONTESTS[self.kind]), ["attack", "defense", "shift"]
             self._attack, attacker = _strength(builder, path, "attack", spec.attack)
             self._defense, defender = _strength(builder, path, "defense", spec.defense)
             self.sides = (attacker, defender) if attacker and defender and attacker != defender else None
+            if attacker and spec.attack is None:
+                self.attack_as_given = builder.scope.names["attack"].key == attacker
             self.blame = attacker or "inputs"
         else:
             if self.kind.isidentifier() and self.kind not in builder.scope.names:
@@ -103,7 +106,7 @@ class Columns:
         else:
             value = modifiers.apply("value", picker.number(state), state, log)
             rank, what = self._rank(axis, value), Measured(picker.label, value)
-        if 0 <= rank < axis.size or (self.cap_first and axis.is_open(-1 if rank < 0 else 1)):
+        if 0 <= rank < axis.size or (self.cap_first and self._is_open(axis, -1 if rank < 0 else 1)):
             if log.on:
                 log.say(f"{what}: column {axis.heading(rank)}", self.see)
             return Landing(max(0, min(rank, axis.size - 1))), what
@@ -112,6 +115,10 @@ class Columns:
         if log.on:
             log.say(f"{what}: shifts count from there, beyond column {axis.heading(rank)}", self.see)
         return Landing(rank), what
+
+    def _is_open(self, axis: Axis, side: int) -> bool:
+        """A heading such as 6-1+ takes in all beyond it, unless the edge says where the chart ends."""
+        return axis.is_open(side) and self.edges["below" if side < 0 else "above"].start is None
 
     def _contest(self, axis: Axis, modifiers: Modifiers, state: State, log: Log) -> tuple[int, Measured]:
         attack = modifiers.apply("attack", self._attack(state), state, log)
@@ -145,7 +152,7 @@ class Columns:
             return Landing(rank, base.bonus)
         side, end = (-1, "below") if rank < 0 else (1, "above")
         was_beyond = base.rank < 0 if side < 0 else base.rank >= axis.size
-        if was_beyond and axis.is_open(side) and (rank - base.rank) * side <= 0:
+        if was_beyond and self._is_open(axis, side) and (rank - base.rank) * side <= 0:
             return Landing(max(0, min(rank, axis.size - 1)))
         edge = self.edges[end if was_beyond else f"shifted_{end}"]
         landing = edge.land(axis, rank, f"{what}, shifted {show_shift(shift)}," if shift else what, log)

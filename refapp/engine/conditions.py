@@ -103,12 +103,13 @@ def check(written: str, tests: Sequence[str], scope: Scope) -> Check:
     first_read = len(scope.reads)
     name = scope.find(written)
     text = " or ".join(tests).strip()
+    if not text:
+        raise Mistake(f'"{written}" has no test.', "Write one after it, such as yes, a choice or 1-3.")
     if name.kind == "unknown":
         return Check(name, lambda value, state: False, False, (), text)
     if _choice(text, name) is None and text in ("blank", "given"):
-        return Check(
-            name, lambda value, state: text == "given", text == "blank", (), f"{name.label} is {text}"
-        )
+        blank = text == "blank"  # as an empty list is too
+        return Check(name, lambda value, state: (value == ()) == blank, blank, (), f"{name.label} is {text}")
     negated = text.startswith("not ") and _choice(text, name) is None
     text = text.removeprefix("not ") if negated else text
     passes = (

@@ -53,6 +53,12 @@ class Dice:
         whole_run = len(faces) == faces[-1] - faces[0] + 1
         return f"{faces[0]} to {faces[-1]}" if whole_run else ", ".join(map(str, faces))
 
+    @property
+    def ends(self) -> tuple[int, int]:
+        """The lowest and the highest natural roll."""
+        times = 11 if self.d66 else self.count
+        return min(self.faces) * times, max(self.faces) * times
+
     def modify(self, natural: Number, modifier: Number) -> Number:
         """A d66 moves along its 36 values, so 36 and 1 make 41."""
         if self.d66 and modifier:

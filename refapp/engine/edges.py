@@ -28,19 +28,20 @@ class Edge:
     def land(self, axis: Axis, rank: int, what: object, log: Log) -> Landing:
         """`rank` is off the axis, and `what` names the value that is."""
         inside = max(0, min(rank, axis.size - 1))
-        spec, side = self.spec, "below" if rank < 0 else "above"
+        return Landing(inside, self.cross(rank - inside, axis.heading(inside), what, log), self.spec.result)
+
+    def cross(self, lines: int, nearest: str, what: object, log: Log) -> int:
+        """Go so many lines past the nearest, downward if negative. Gives the modifier to the roll."""
+        spec, side = self.spec, "below" if lines < 0 else "above"
         if spec.refuse:
-            raise BadInput(
-                {self.blame: f"{what} is {side} {axis.heading(inside)}, which the chart does not allow."}
-            )
+            raise BadInput({self.blame: f"{what} is {side} {nearest}, which the chart does not allow."})
         log.doubt(spec.doubt)
-        bonus = self.die * (abs(rank - inside) if spec.each else 1)
+        bonus = self.die * (abs(lines) if spec.each else 1)
         if log.on:
-            then = f"read {axis.heading(inside)}" + (f" with {signed(bonus)} to the roll" if bonus else "")
-            log.say(
-                f"{what} is {side} the chart: {'automatic ' + spec.result if spec.result else then}", self.see
-            )
-        return Landing(inside, bonus, spec.result)
+            then = f"automatic {spec.result}" if spec.result else f"read {nearest}"
+            modified = f" with {signed(bonus)} to the roll" if bonus else ""
+            log.say(f"{what} is {side} the chart: {then}{modified}", self.see)
+        return bonus
 
 
 def build_edge(
@@ -50,6 +51,7 @@ def build_edge(
     path = (*path, key)
     die = read_number(spec.die or "0")
     starts = read_band(spec.start, measure) if spec.start else None
+    start = starts[0].low if starts and not starts[0].strict else None
     with builder.at(path):
         if not isinstance(die, int) or (spec.each and not die):
             raise Mistake("An edge's die modifier is a whole number.", "Write it like {die: +1}.")
@@ -57,11 +59,12 @@ def build_edge(
             raise Mistake("There is no roll for this edge to modify.", "Use nearest, forbidden or a result.")
         if bool(die) + bool(spec.result) + spec.refuse > 1:
             raise Mistake("An edge does one thing.", "Keep one of result, die and refuse.")
-        if spec.start and (not starts or key not in ("below", "above")):
+        if spec.start and (start is None or key not in ("below", "above")):
             raise Mistake(
-                f'"{spec.start}" is no start for this edge.', "Write it as a column of below or above."
+                f'"{spec.start}" is no start for this edge.',
+                "Give one value, such as 8-1, in below or above.",
             )
         builder.doubt(spec.doubt)
         see = builder.cite(path, spec.see) if spec.see else see
-        return Edge(see, blame, spec, die, starts[0].low if starts else None)
+        return Edge(see, blame, spec, die, start)
     return Edge(see, blame, EdgeSpec())

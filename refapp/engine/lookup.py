@@ -14,7 +14,7 @@ from refapp.engine.program import Mark
 from refapp.engine.rolling import Rolling
 from refapp.engine.scope import Name
 from refapp.engine.spec import StepSpec
-from refapp.engine.tables import Key, Side, Table, TableReader, by_choice, choices_of, natural_ends
+from refapp.engine.tables import Key, Side, Table, TableReader, by_choice, choices_of
 from refapp.engine.throws import Throw
 from refapp.engine.values import Number, State, show
 
@@ -185,7 +185,7 @@ class Lookup:
     ) -> tuple[int | None, str | None]:
         """The row's position, or else the result that stands in for it."""
         if table.rolls:
-            return self._ranged_row(table, column, roll)
+            return self._ranged_row(table.rolls[column], roll, log)
         side: Side | None = table.rows
         if side is None:
             return 0, None
@@ -204,22 +204,20 @@ class Lookup:
         landing = self._row_edges[rank >= 0].land(axis, rank, what, log)
         return (None, landing.result) if landing.result else (axis.position(landing.rank), None)
 
-    def _ranged_row(self, table: Table, column: int, roll: Number) -> tuple[int | None, str | None]:
+    def _ranged_row(self, ranges: Axis, roll: Number, log: Log) -> tuple[int | None, str | None]:
         """A roll modified beyond the dice stops at their end, or at the last range that the column prints."""
         assert self.rolling
-        bands = table.rolls[column].bands
-        ends = [
-            *natural_ends(self.rolling.dice),
-            *(end for band in bands for end in band.range[:2] if end is not None),
-        ]
-        edge = self._row_edges[roll > max(ends)].spec
-        if edge.result and not min(ends) <= roll <= max(ends):
-            return None, edge.result
-        for each in (roll, max(min(ends), min(roll, max(ends)))):
-            for band in bands:
-                if band.range.holds(each):
-                    return band.position, None
-        return None, self.spec.otherwise
+        if (row := ranges.holding(roll)) is not None:
+            return row, None
+        ends = [*self.rolling.dice.ends, *ranges.ends]
+        nearest = max(min(ends), min(roll, max(ends)))
+        if roll != nearest:
+            edge = self._row_edges[roll > nearest]
+            edge.cross(int(roll - nearest), show(nearest), Measured("A modified roll of", roll), log)
+            if edge.spec.result:
+                return None, edge.spec.result
+            row = ranges.holding(nearest)
+        return row, self.spec.otherwise if row is None else None
 
 
 def _chooser(builder: Builder, path: KeyPath, text: str | None) -> Name | None:

@@ -15,6 +15,7 @@ from refapp.engine.values import (
     ROUNDINGS,
     Number,
     State,
+    exact,
     read_number,
     read_shift,
     show,
@@ -46,7 +47,7 @@ class _Amount(NamedTuple):
     def on(self, value: Number, state: State, times: Number = 1) -> Number:
         size = self.size(state)
         if self.sign == "+":
-            return value + size * times
+            return exact(value + size * times)
         if not isinstance(times, int) or not 0 <= times <= MOST_TIMES:
             raise BadInput({"inputs": f"A modifier that multiplies can count 0 to {MOST_TIMES} whole times."})
         return bounded(value * size**times if self.sign == "x" else divide(value, size**times))

@@ -28,6 +28,7 @@ class Rolling:
         for tally, text in counted.items():
             with builder.at((*path, "hits") if tally == name else (*path, "tally", tally)):
                 tests.append(self._die_test(builder, text, bool(spec.modifiers)))
+        needs = reads()
         self.key = scope.define(name, "number")
         for reading in READINGS:
             scope.define(f"{name}.{reading}", "yes/no" if reading == "doubles" else "number")
@@ -45,7 +46,8 @@ class Rolling:
         self.plain = not (count or spec.hits)  # a total of a fixed number of dice
         scope.reads += [self._modifier] if spec.hits else [self._modifier, f"{self.key}.natural"]
         title = spec.name or (builder.spec.title if name == "roll" else scope.names[name].label)
-        self.throw = Throw(title, self.key, see, self.dice, count, tallies, reroll, builder.blame(reads()))
+        blame = builder.blame(reads())
+        self.throw = Throw(title, self.key, see, self.dice, count, tallies, reroll, blame, needs)
         self._modifiers: Modifiers | None = None
         self._late = False
 

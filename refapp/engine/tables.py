@@ -210,10 +210,9 @@ class TableReader:
         side = self._side(chart.rows, self._row, lines, "row")
         if dice := self._row.dice:
             self._check_dice(dice, chart.corner, side.axis, lines[0])
-            low, high = natural_ends(dice)
+            low, high = dice.ends
             for roll, edge, line in ((low, "row_below", lines[0]), (high, "row_above", lines[-1])):
-                covered = any(band.range.holds(roll) for band in side.axis.bands)
-                if not covered and getattr(self._spec, edge) is None:
+                if side.axis.holding(roll) is None and getattr(self._spec, edge) is None:
                     fix = f'Add the row, correct "roll", or say what happens under "{edge}".'
                     self._builder.fault(self._at, f"No row holds a roll of {roll}.", fix, line)
         return side
@@ -231,8 +230,8 @@ class TableReader:
                 "Correct one of them.",
                 0,
             )
-        ends = [end for band in rows.bands for end in band.range[:2] if end is not None]
-        if typed(self._spec.roll or "").casefold() in ("d10", "1d10") and 0 in ends and max(ends) <= 9:
+        bare_d10 = typed(self._spec.roll or "").casefold() in ("d10", "1d10")
+        if bare_d10 and 0 in rows.ends and max(rows.ends) <= 9:
             fix = 'Write "d10 from 0". If a 0 counts as ten, write "d10 from 1" and head its row 10.'
             raise Mistake("A d10 reads 1 to 10, and these rows stop at 9.", fix, line)
 
@@ -252,15 +251,10 @@ class TableReader:
             raise Mistake("Cells that are ranges of rolls need a plain roll.", 'Add "roll".')
         self._report(axis.gaps(dice.can_show), lines)
         if self._spec.otherwise is None:
-            for roll in natural_ends(dice):
-                if not any(band.range.holds(roll) for band in bands):
+            for roll in dice.ends:
+                if axis.holding(roll) is None:
                     cause = f'Column "{chart.scales[0][1][column]}" has no result for a roll of {roll}.'
                     self._builder.fault(
                         self._at, cause, 'Add it, or give the rest a result with "otherwise".', lines[0]
                     )
         return axis
-
-
-def natural_ends(dice: Dice) -> tuple[int, int]:
-    low, high = ([face] * dice.count for face in (min(dice.faces), max(dice.faces)))
-    return dice.read(low, ("natural",))[0], dice.read(high, ("natural",))[0]

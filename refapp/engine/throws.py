@@ -70,15 +70,17 @@ class Throw:
     tallies: dict[str, Test]  # key -> the test that each die takes, after its modifier
     reroll: Condition | None
     blame: str  # the input at fault when no roll can stand
+    needs: Sequence[str]  # the keys that `count` and the tests read, which may be the throw's own of before
     _named: tuple[str, ...] = ()
     _keys: tuple[str, ...] = ()
     _fixed: tuple[list[tuple[State, int]], int] | None = field(default=None, repr=False)
 
     def keep(self, live: Sequence[str]) -> tuple[str, ...]:
-        """Read from the dice only what is used later. Gives the live keys that the throw leaves alone."""
+        """Read from the dice only what is used later. Gives the live keys that matter before it."""
         self._named = tuple(name for name in READINGS if f"{self.key}.{name}" in live)
         self._keys = (*(f"{self.key}.{name}" for name in self._named), *self.tallies)
-        return tuple(key for key in live if key != self.key and key not in self._keys)
+        overwritten = {self.key, *self._keys}.difference(self.needs)
+        return tuple(key for key in live if key not in overwritten)
 
     def _how_many(self, state: State) -> int:
         count = self.dice.count * self.count(state) if self.count else self.dice.count
