@@ -45,17 +45,45 @@ def _merged(base: Node, keys: Mapping[str, Node]) -> Node:
         if old and key in _MERGED and isinstance(node.value, dict):
             node = replace(node, value=old.keys | node.value)
         elif old and key in _APPENDED:
-            renewed = {each.keys["name"].plain() for each in node.items if _is_named(each)}
-            kept = [
-                each for each in old.items if not (_is_named(each) and each.keys["name"].value in renewed)
-            ]
-            node = replace(node, value=kept + node.items)
+            node = replace(node, value=_appended(old.items, node.items))
         merged[key] = node
     return replace(base, value=merged)
 
 
-def _is_named(node: Node) -> bool:
-    return "name" in node.keys and isinstance(node.keys["name"].value, str)
+def _appended(old: list[Node], new: list[Node]) -> list[Node]:
+    """A modifier that bears a known name takes that one's place, since order and groups count."""
+    known = set(_names(old))
+    for name in sorted(known.intersection(map(_name, new))):
+        old = _renewed(old, name, [each for each in new if _name(each) == name])
+    return old + [each for each in new if _name(each) not in known]
+
+
+def _renewed(modifiers: list[Node], name: str, new: list[Node]) -> list[Node]:
+    """`new` where the first of that name stood, and none of the old. Without one, the same in each group."""
+    names = [_name(each) for each in modifiers]
+    if name in names:
+        first = names.index(name)
+        return modifiers[:first] + new + [each for each in modifiers[first:] if _name(each) != name]
+    renewed = []
+    for each in modifiers:
+        if members := each.keys.get("modifiers"):
+            members = replace(members, value=_renewed(members.items, name, new))
+            each = replace(each, value=each.keys | {"modifiers": members})
+        renewed.append(each)
+    return renewed
+
+
+def _names(modifiers: list[Node]) -> Iterator[str]:
+    for each in modifiers:
+        if name := _name(each):
+            yield name
+        if "modifiers" in each.keys:
+            yield from _names(each.keys["modifiers"].items)
+
+
+def _name(node: Node) -> str:
+    name = node.keys.get("name")
+    return name.value if name and isinstance(name.value, str) else ""
 
 
 def _new(change: Change) -> Change:

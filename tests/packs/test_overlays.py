@@ -106,6 +106,21 @@ def test_a_modifier_of_the_same_name_is_replaced(overlay):
     assert overlay({"calculators/combat.yaml": patch}).calculate("my-game", "combat", ODDS)["column"] == "1-1"
 
 
+@pytest.mark.parametrize(
+    ("modifiers", "result"),
+    [
+        ("[{name: Fort, value: x2}, {value: +1}]", "13"),
+        ("[{name: Works, modifiers: [{name: Fort, value: x2}, {value: +1}]}]", "13"),
+        ("[{name: Works, max: +5, modifiers: [{name: Fort, value: x2}]}]", "9"),
+    ],
+)
+def test_a_replaced_modifier_keeps_its_place(overlay, write_pack, home, modifiers, result):
+    own = f"{{title: Sum, set: total, to: 4, modifiers: {modifiers}}}"
+    write_pack({"calculators/sum.yaml": own}, into=home / "packs")
+    library = overlay({"calculators/sum.yaml": "modifiers: [{name: Fort, value: x3}]"})
+    assert library.calculate("my-game", "sum", {})["result"] == result
+
+
 def test_a_cell_finds_its_step(overlay, write_pack, home):
     steps = "".join(f"  - {{as: {name}, roll: d6, grid: 'Die | R\n\n     1-6 | old'}}\n" for name in "ab")
     write_pack({"calculators/two.yaml": f"title: Two\nsteps:\n{steps}"}, into=home / "packs")
