@@ -11,16 +11,18 @@ from refapp.engine.errors import BadInput
 _WHOLE = re.compile(r" ?-?[0-9]{1,9}")
 
 
-def query(*known: str, lists: Collection[str] = ()) -> dict[str, str]:
+def query(*known: str, lists: Collection[str] = (), trackers: Collection[str] = ()) -> dict[str, str]:
     """The parameters that are not blank. Those in `lists` may repeat, and are joined by commas.
 
     A misspelling of a `known` name is refused, since ignoring `gmae=` would answer another question.
+    The name of a tracker is none, however near it comes.
     """
     given = {}
     for name, values in request.args.lists():
         if len(values) > 1 and name in known and name not in lists:
             raise BadInput({name: "It is given twice."})
-        if name not in known and (near := get_close_matches(name.lower()[:40], known, 1, 0.75)):
+        stranger = name not in known and name not in trackers
+        if stranger and (near := get_close_matches(name.lower()[:40], known, 1, 0.75)):
             raise BadInput({name: f'There is no such parameter. Did you mean "{near[0]}"?'})
         if text := ",".join(values):
             given[name] = text

@@ -107,7 +107,9 @@ class Rule(_Json):
 class Search(_Json):
     def get(self) -> object:
         """Search one game, or all"""
-        given = query("q", "game", "kind", "limit")
+        game = request.args.get("game")
+        turns = self.library.game(game).turns if game else None
+        given = query("q", "game", "kind", "limit", trackers=turns.trackers if turns else ())
         if "q" not in request.args:
             raise BadInput({"q": "Is needed: the words to search for."})
         q, game, kind = given.pop("q", ""), given.pop("game", None), given.pop("kind", None)

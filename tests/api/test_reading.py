@@ -1,6 +1,7 @@
 import pytest
 
 from refapp.app import create_app
+from refapp.library import Library
 
 GAME = "/api/v1/games/no-retreat-france"
 
@@ -84,6 +85,13 @@ def test_every_error_has_one_shape(client, path, status, field, words):
     assert reply.status_code == status
     assert reply.json.keys() == {"message", "errors"}
     assert words in reply.json["errors"][field]
+
+
+def test_a_tracker_is_no_misspelt_parameter(write_pack, home):
+    files = {"pack.yaml": "format: 1\ntitle: Sails\ntrackers: {wind: [calm, gale]}", "rules.md": "# Tacking"}
+    client = create_app(Library([write_pack(files)])).test_client()
+    assert client.get("/api/v1/search?q=tacking&game=my-game&wind=gale").json["hits"][0]["id"] == "tacking"
+    assert list(client.get("/api/v1/search?q=tacking&game=my-game&kidn=rule").json["errors"]) == ["kidn"]
 
 
 def test_outside_the_api_an_error_is_a_page(client):
