@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
 from refapp.cli.terminal import has_blocks, heading, say
-from refapp.engine.calculation import Advice, Calculation, Count, Line, Margin, Plain, Span, Stage
+from refapp.engine.calculation import Advice, Calculation, Count, Line, Margin, Plain, Span
 from refapp.web.chances import decimal, percent
 
 BAR_WIDTH = 24
@@ -45,10 +45,10 @@ def show_advice(advice: Advice | None) -> None:
     if not advice or not any((advice["more"], advice["spare"], advice["fewer"])):
         return
     heading("Another unit?")
-    _margin("{} more", advice["more"])
+    _margin("more", advice["more"])
     if (spare := advice["spare"]) and spare["points"]:
-        say(f"{abs(spare['points'])} can be spared: {spare['attack']} keeps the column", indent=2)
-    _margin("{} fewer", advice["fewer"])
+        say(f"{spare['points']} can be spared: {spare['attack']} keeps the column", indent=2)
+    _margin("fewer", advice["fewer"])
 
 
 def in_words(value: Plain) -> str:
@@ -77,13 +77,9 @@ def _outcome(reply: Calculation, labels: Mapping[str, str]) -> None:
         if value is not None:
             say(f"{label}: ", (in_words(value), "bold"))
     if stage := reply["next"]:
-        say("Next: ", (stage["text"], "bold"), (f"  ({_how(stage)})", "dim"))
-        if stage["kind"] == "throw" and stage["input"]:
+        say("Next: ", (stage["text"], "bold"), ("  (give --dice or --roll)", "dim"))
+        if stage["input"]:
             say(f"Before it you may choose {stage['input']}=N, at most {stage['most']}.")
-
-
-def _how(stage: Stage) -> str:
-    return f"add {stage['input']}=N" if stage["kind"] == "choice" else "give --dice or --roll"
 
 
 def _chances(chances: Mapping[str, str], or_better: Mapping[str, Span]) -> None:
@@ -111,10 +107,10 @@ def _is_open(chance: str) -> bool:
     return 0.005 < Fraction(chance) < 0.995
 
 
-def _margin(words: str, margin: Margin | None) -> None:
+def _margin(way: str, margin: Margin | None) -> None:
     if margin:
         chances = ", ".join(f"{result} {percent(chance)}" for result, chance in margin["chances"].items())
-        change = f"{words.format(abs(margin['points']))}: {margin['attack']} gives "
+        change = f"{margin['points']} {way}: {margin['attack']} gives "
         say(change, (margin["column"] or "no column", "bold"), f"  ({chances})" if chances else "", indent=2)
 
 

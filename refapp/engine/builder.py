@@ -90,11 +90,11 @@ class Builder:
             checklists.append(tuple(checks))
         return Condition(tuple(checklists))
 
-    def cite(self, path: KeyPath, see: str | None) -> str:
-        """The entry behind a line of working: the calculator's own, unless it names another."""
+    def cite(self, path: KeyPath, see: str | None, inherited: str | None = None) -> str:
+        """The entry behind a line of working: the one that it names, else its step's or the calculator's."""
         if see:
             self.cites.append(((*path, "see"), see))
-        return see or self.entry
+        return see or inherited or self.entry
 
     def doubt(self, text: str | None) -> str | None:
         if text:

@@ -16,7 +16,7 @@ from refapp.engine.values import Number, State, show, show_ratio, show_shift, si
 
 # The rank of odds against a defense of 0.
 _ENDLESS = 1_000_000
-_CONTESTS: dict[str, Measure] = {"odds": "odds", "percentage": "percentage", "difference": "number"}
+CONTESTS: dict[str, Measure] = {"odds": "odds", "percentage": "percentage", "difference": "number"}
 
 
 class Picker:
@@ -54,9 +54,8 @@ class Measured(NamedTuple):
             return f"{contest} ({signed(attack - defense)})"
         if attack <= 0 or defense <= 0:
             return contest
-        return (
-            f"{contest} ({show_ratio(attack, defense) if kind == 'odds' else f'{100 * attack // defense}%'})"
-        )
+        share = show_ratio(attack, defense) if kind == "odds" else f"{100 * attack // defense}%"
+        return f"{contest} ({share})"
 
     def attack_for(self, value: Number) -> Number:
         """The attack strength that would measure this much."""
@@ -73,8 +72,8 @@ class Columns:
         self.sides: tuple[str, str] | None = None  # the inputs that hold the two strengths
         self.attack_as_given = False  # neither a formula nor an earlier step works it out
         self._picker: Picker | None = None
-        if self.kind in _CONTESTS:
-            self.key, self.targets = Key(_CONTESTS[self.kind]), ["attack", "defense", "shift"]
+        if self.kind in CONTESTS:
+            self.key, self.targets = Key(CONTESTS[self.kind]), ["attack", "defense", "shift"]
             self._attack, attacker = _strength(builder, path, "attack", spec.attack)
             self._defense, defender = _strength(builder, path, "defense", spec.defense)
             self.sides = (attacker, defender) if attacker and defender and attacker != defender else None
@@ -83,7 +82,7 @@ class Columns:
             self.blame = attacker or "inputs"
         else:
             if self.kind.isidentifier() and self.kind not in builder.scope.names:
-                known = [*_CONTESTS, "firepower", *(name for name in builder.scope.names if "." not in name)]
+                known = [*CONTESTS, "firepower", *(name for name in builder.scope.names if "." not in name)]
                 raise Mistake(f'Nothing called "{self.kind}" can pick a column.', one_of(self.kind, known))
             self._picker = Picker(builder, (*path, "columns"), self.kind)
             self.key, self.targets, self.blame = self._picker.key, ["value", "shift"], self._picker.blame
@@ -157,12 +156,9 @@ class Columns:
         edge = self.edges[end if was_beyond else f"shifted_{end}"]
         landing = edge.land(axis, rank, f"{what}, shifted {show_shift(shift)}," if shift else what, log)
         # A flat modifier for being off the chart counts once, even if a shift pushes off it again.
-        bonus = (
-            landing.bonus
-            if landing.bonus == base.bonus and not edge.spec.each
-            else base.bonus + landing.bonus
-        )
-        return landing._replace(bonus=bonus)
+        if landing.bonus == base.bonus and not edge.spec.each:
+            return landing
+        return landing._replace(bonus=base.bonus + landing.bonus)
 
 
 def _strength(builder: Builder, path: KeyPath, side: str, text: str | None) -> tuple[Formula, str | None]:

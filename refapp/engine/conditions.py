@@ -92,9 +92,6 @@ class Condition:
         return ", or ".join(parts) if all(left) else ""
 
 
-ALWAYS = Condition()
-
-
 def condition(when: WhenText, scope: Scope) -> Condition:
     return Condition(tuple(tuple(check(name, tests, scope) for name, tests in each.items()) for each in when))
 

@@ -106,9 +106,8 @@ def spread(dice: Dice, count: int, readings: tuple[Reading, ...]) -> tuple[tuple
         before, weights = weights, Counter()
         for found, weight in before.items():
             for die in dice.faces:
-                weights[tuple(f(so_far, die, place) for f, so_far in zip(folds, found, strict=True))] += (
-                    weight
-                )
+                after = tuple(fold(so_far, die, place) for fold, so_far in zip(folds, found, strict=True))
+                weights[after] += weight
     merged: Counter[tuple[Any, ...]] = Counter()
     for found, weight in weights.items():
         merged[_finish(found, readings, count)] += weight

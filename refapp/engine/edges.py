@@ -65,6 +65,6 @@ def build_edge(
                 "Give one value, such as 8-1, in below or above.",
             )
         builder.doubt(spec.doubt)
-        see = builder.cite(path, spec.see) if spec.see else see
+        see = builder.cite(path, spec.see, see)
         return Edge(see, blame, spec, die, start)
     return Edge(see, blame, EdgeSpec())

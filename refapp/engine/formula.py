@@ -169,11 +169,14 @@ def _call(function: str, args: list[ast.expr], source: str, scope: Scope) -> _Pa
     if function in ("min", "max") and len(parts) == 2:
         return _pair(min if function == "min" else max, *parts)
     gather = _OVER_ALL[function]
-    return (
-        lambda state: gather(
-            [n for work, listed in parts for n in (work(state) if listed else [work(state)])]
-        )
-    ), False
+
+    def over_all(state: State) -> Any:
+        numbers: list[Number] = []
+        for work, listed in parts:
+            numbers += work(state) if listed else [work(state)]
+        return gather(numbers)
+
+    return over_all, False
 
 
 _STYLES: dict[str, Callable[[Any], str]] = {"columns": show_shift, "signed": signed}

@@ -83,11 +83,6 @@ def read_ranges(text: str) -> tuple[Range, ...] | None:
     return tuple(joined)
 
 
-def read_range(text: str) -> Range | None:
-    ranges = read_ranges(text)
-    return ranges[0] if ranges and len(ranges) == 1 else None
-
-
 def _one_range(text: str) -> Range | None:
     if one := _point_or_open(text, read_number):
         return one

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from refapp.engine.axis import Axis
 from refapp.engine.builder import Builder
 from refapp.engine.cells import Cells
-from refapp.engine.columns import Columns, Measured, Picker
+from refapp.engine.columns import CONTESTS, Columns, Measured, Picker
 from refapp.engine.edges import Landing, build_edge
 from refapp.engine.errors import BadInput, KeyPath, Mistake, one_of
 from refapp.engine.log import Log
@@ -65,16 +65,13 @@ class Lookup:
 
     def _read_tables(self, builder: Builder, path: KeyPath) -> dict[str | None, Table]:
         spec, rolling = self.spec, self.rolling
-        row = (
-            self._rows.key
-            if self._rows
-            else Key(dice=rolling.dice if rolling.plain else None)
-            if rolling
-            else None
-        )
-        reader = TableReader(
-            builder, path, spec, self.see, self.columns.key if self.columns else None, row, self._scale
-        )
+        column = self.columns.key if self.columns else None
+        row = None
+        if self._rows:
+            row = self._rows.key
+        elif rolling:
+            row = Key(dice=rolling.dice if rolling.plain else None)
+        reader = TableReader(builder, path, spec, self.see, column, row, self._scale)
         for index, note in enumerate(spec.cells):
             if note.grid not in (spec.grids or [None]):
                 fix = one_of(note.grid or "", spec.grids) if spec.grids else 'Remove "grid".'
@@ -113,13 +110,8 @@ class Lookup:
         base, what = self.columns.base(side, self.modifiers, state, log)
         if base.result is not None or self._late_shift or (before_dice and self._after_dice):
             return Spot(table.index, scale, base, base, what)
-        return Spot(
-            table.index,
-            scale,
-            base,
-            self.columns.shifted(side.axis, base, what, self.modifiers, state, log),
-            what,
-        )
+        landing = self.columns.shifted(side.axis, base, what, self.modifiers, state, log)
+        return Spot(table.index, scale, base, landing, what)
 
     def axis(self, spot: Spot) -> Axis:
         return self._all_tables[spot.table].columns[spot.scale].axis
@@ -166,13 +158,10 @@ class Lookup:
         column = side.axis.position(spot.landing.rank) if side else 0
         row, result = self.row(table, column, roll, state, log)
         if log.on:
-            log.row = (
-                show(roll)
-                if table.rolls
-                else None
-                if row is None or not table.rows
-                else table.chart.rows[row]
-            )
+            if table.rolls:
+                log.row = show(roll)
+            elif table.rows and row is not None:
+                log.row = table.chart.rows[row]
             log.readings[-1]["row"] = row
         result = spot.landing.result or result
         if result is not None or row is None:
@@ -247,11 +236,7 @@ def _check_keys(spec: StepSpec) -> None:
     needs_columns = ("scale", "round", "cap", "below", "above", "shifted_below", "shifted_above")
     for keys, allowed, what in (
         (needs_columns, bool(spec.columns), '"columns"'),
-        (
-            ("attack", "defense"),
-            spec.columns in ("odds", "difference", "percentage"),
-            "odds, difference or percentage",
-        ),
+        (("attack", "defense"), spec.columns in CONTESTS, "odds, difference or percentage"),
         (("count", "hits", "tally", "reroll"), bool(spec.roll), '"roll"'),
     ):
         for key in keys:

@@ -31,6 +31,7 @@ MOST_TIMES = 50
 TARGETS = ("die", "shift", "attack", "defense", "value", "step")
 _SCALED = ("attack", "defense", "value")
 _FORMS = {"shift": "1L or 2R"} | dict.fromkeys(_SCALED, "+2, -1, x2 or /2")
+_SCALING = re.compile(r"(?P<sign>[xX](?=[ \d.(])|\*|/) ?(?P<by>.+)|(?P<times>[\d./]+) ?[xX]")  # x2, /2, 2x
 Apply = Callable[[Number, State, Log], Number]
 
 _TAKES: dict[str, Callable[[Number], Number]] = {
@@ -241,7 +242,7 @@ def _becomes(
                 (*path, "becomes", result), f'The result is never "{result}".', one_of(result, results)
             )
     when = builder.condition((*path, "when"), spec.when)
-    see = builder.cite(path, spec.see) if spec.see else see
+    see = builder.cite(path, spec.see, see)
     return _Becomes(spec.name or "Changed", when, see, builder.doubt(spec.doubt), spec.becomes)
 
 
@@ -257,7 +258,7 @@ def _build(
         effect = shifts[spec.effect]
         written["shift" if "shift" in targets else "value"] = show_shift(effect.shift)
         name, see = name or effect.name, effect.entry
-    see, doubt = builder.cite(path, spec.see) if spec.see else see, builder.doubt(spec.doubt)
+    see, doubt = builder.cite(path, spec.see, see), builder.doubt(spec.doubt)
     if bool(written) == bool(spec.modifiers) or (depth and spec.becomes):
         raise Mistake(
             "A modifier must change something, or be a group.", f"Give it one of: {', '.join(targets)}."
@@ -284,23 +285,23 @@ def _build(
 def _read_amount(builder: Builder, path: KeyPath, target: str, text: str) -> _Amount:
     spelt, scales = typed(text), target in _SCALED
     shift = read_shift(text) if target in ("shift", "value") else None
-    scaled = re.fullmatch(r"([xX](?=[ \d.(])|\*|/) ?(.+)|([\d./]+) ?[xX]", spelt) if scales else None
+    scaled = _SCALING.fullmatch(spelt) if scales else None
+    if scaled:
+        sign, written = "/" if scaled["sign"] == "/" else "x", scaled["by"] or scaled["times"]
+    else:
+        sign, written = "+", text if shift is None else str(shift)
     with builder.at(path):
         try:
-            size = formula(
-                scaled[2] or scaled[3] if scaled else text if shift is None else str(shift), builder.scope
-            )
+            size = formula(written, builder.scope)
         except Mistake as mistake:
-            raise Mistake(
-                mistake.cause, f"{mistake.fix} Or write it like {_FORMS.get(target, '+1 or -2')}."
-            ) from None
-        if scales and not (
-            scaled or shift is not None or spelt.startswith(("+", "-")) or spelt.isidentifier()
-        ):
+            fix = f"{mistake.fix} Or write it like {_FORMS.get(target, '+1 or -2')}."
+            raise Mistake(mistake.cause, fix) from None
+        adds = shift is not None or spelt.startswith(("+", "-")) or spelt.isidentifier()
+        if scales and not (scaled or adds):
             raise Mistake(
                 f'"{text}" does not say whether to add or to multiply.', f"Write it like {_FORMS[target]}."
             )
-        return _Amount("+" if not scaled else "/" if scaled[1] == "/" else "x", size)
+        return _Amount(sign, size)
     return _Amount("+", lambda state: 0)
 
 

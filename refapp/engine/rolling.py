@@ -48,8 +48,8 @@ class Rolling:
         title = spec.name or (builder.spec.title if name == "roll" else scope.names[name].label)
         blame = builder.blame(reads())
         self.throw = Throw(title, self.key, see, self.dice, count, tallies, reroll, blame, needs)
-        self._modifiers: Modifiers | None = None
-        self._late = False
+        self._modifiers = Modifiers((), see)  # none until `modify_by`
+        self._late = False  # whether they wait for the dice
 
     def _die_test(self, builder: Builder, text: str, modified: bool) -> Test:
         reads = builder.watching()
@@ -79,8 +79,7 @@ class Rolling:
             raise Mistake("Hits cannot be modified by their own roll.", "Work that out in a later step.")
 
     def before(self, state: State, log: Log) -> None:
-        early = self._modifiers and not self._late
-        state[self._modifier] = self._modifiers.whole("die", state, log) if self._modifiers and early else 0
+        state[self._modifier] = 0 if self._late else self._modifiers.whole("die", state, log)
 
     def after(self, state: State, log: Log, bonus: int = 0) -> Number:
         """The modified roll. Where hits are counted, each die has had the modifier already."""
@@ -89,11 +88,7 @@ class Rolling:
             if log.on:
                 log.say(f"Hits: {natural}", self.see)
             return natural
-        modifier = bonus + (
-            self._modifiers.whole("die", state, log)
-            if self._modifiers and self._late
-            else state[self._modifier]
-        )
+        modifier = bonus + (self._modifiers.whole("die", state, log) if self._late else state[self._modifier])
         if not modifier:
             return natural
         state[self.key] = modified = self.dice.modify(natural, modifier)

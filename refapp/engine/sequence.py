@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from refapp.engine import steps
 from refapp.engine.aftermath import build_aftermath
 from refapp.engine.builder import MOST_OPERATIONS, Builder
+from refapp.engine.columns import CONTESTS
 from refapp.engine.errors import BadInput, KeyPath, Mistake, one_of
 from refapp.engine.inputs import Input, declare
 from refapp.engine.log import Log
@@ -111,17 +112,12 @@ def _use(builder: Builder, path: KeyPath, spec: StepSpec) -> None:
     if inner.faults:
         raise Mistake(f'"{other_id}" has problems of its own.', "Mend those first.")
     builder.last = name = spec.as_ or "result"
-    copies = []
-    for value in ("result", *reported):
+    result = scope.find("result")
+    copies = {builder.define(name, result.kind, result.choices): result.key}
+    for value in reported:
         source = scope.find(value)
-        define = builder.define if value == "result" else builder.scope.define
-        copies.append(
-            (
-                define(name if value == "result" else f"{name}.{value}", source.kind, source.choices),
-                source.key,
-            )
-        )
-    builder.emit(lambda state, log: state.update({to: state.get(source) for to, source in copies}))
+        copies[builder.scope.define(f"{name}.{value}", source.kind, source.choices)] = source.key
+    builder.emit(lambda state, log: state.update({to: state.get(key) for to, key in copies.items()}))
 
 
 def _bind(builder: Builder, path: KeyPath, text: str, declared: Input) -> Callable[[State], object]:
@@ -226,7 +222,7 @@ def declared_inputs(spec: CalculatorSpec) -> dict[str, InputSpec]:
     every = [spec, *spec.steps]
     named = {name for step in every for name in (step.set, step.as_)} | spec.inputs.keys()
     for step in every:
-        if step.columns in ("odds", "difference", "percentage"):
+        if step.columns in CONTESTS:
             implied |= {
                 side: InputSpec(type="strength") for side in ("attack", "defense") if not getattr(step, side)
             }

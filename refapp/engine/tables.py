@@ -178,7 +178,8 @@ class TableReader:
             axis = Axis.of_numbers(headings, key.measure)
         except Mistake as mistake:
             raise Mistake(mistake.cause, mistake.fix, lines[mistake.line or 0]) from None
-        if not axis.size or (not self._scale and "" in headings) or (what == "row" and "" in headings):
+        may_be_blank = self._scale and what == "column"  # a scale may be shorter than its chart
+        if not axis.size or ("" in headings and not may_be_blank):
             raise Mistake(f"A {what} has no heading.", "Give it one.", lines[headings.index("")])
         self._report(axis.overlaps(), lines)
         if key.dice:

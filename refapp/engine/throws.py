@@ -146,11 +146,8 @@ class Throw:
 
     def _stage(self, count: int, log: Log) -> Stage:
         stage = log.stage(self.name)
-        stage["roll"], stage["count"], stage["faces"] = (
-            self.dice.text(count),
-            count,
-            sorted(set(self.dice.faces)),
-        )
+        stage["roll"], stage["count"] = self.dice.text(count), count
+        stage["faces"] = sorted(set(self.dice.faces))
         if self._named == ("natural",) and not self.tallies:
             stage["totals"] = [found[0] for found, _ in spread(self.dice, count, self._named)]
         elif count == 1:

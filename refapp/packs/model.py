@@ -63,9 +63,7 @@ class Entry:
     summary: str = ""
     aliases: tuple[str, ...] = ()
     questions: tuple[str, ...] = ()
-    facts: tuple[
-        str, ...
-    ] = ()  # its structured data (effects, turns, fields, chart) as sentences, for search
+    facts: tuple[str, ...] = ()  # its effects, turns, fields and chart as sentences, for search
     fields: Mapping[str, str] = field(default_factory=dict)
     doubts: tuple[str, ...] = ()
     parent: str | None = None

@@ -1,4 +1,4 @@
-"""Games, entries and calculators as the API and `--json` give them."""
+"""Games and entries as the API and `--json` give them."""
 
 from typing_extensions import TypedDict
 

@@ -13,7 +13,7 @@ from refapp.engine.dice import read_dice
 from refapp.engine.errors import BadInput, Mistake
 from refapp.engine.formula import formula
 from refapp.engine.grid import ragged, split_grid
-from refapp.engine.headings import Range, read_range, read_ranges, read_ratio
+from refapp.engine.headings import Range, read_ranges, read_ratio
 from refapp.engine.inputs import declare, read_inputs
 from refapp.engine.scope import Scope
 from refapp.engine.spec import InputSpec
@@ -54,7 +54,7 @@ NOISE = st.text("0123456789 +-*/().,:<>=≤%|\t\ndaeor[]upx½{}#", max_size=24) 
     ],
 )
 def test_ranges(text, expected):
-    assert read_range(text) == expected
+    assert read_ranges(text) == (expected and (expected,))
 
 
 @pytest.mark.parametrize(
@@ -66,7 +66,7 @@ def test_ratios(text, odds):
 
 @given(st.integers(-99, 99), st.integers(0, 99), st.sampled_from(["-", "..", " to ", "–"]))
 def test_any_range_reads_back(low, more, between):
-    assert read_range(f"{low}{between}{low + more}") == Range(low, low + more)
+    assert read_ranges(f"{low}{between}{low + more}") == (Range(low, low + more),)
 
 
 @given(st.fractions(-1000, 1000, max_denominator=1000))
