@@ -12,7 +12,7 @@ from refapp.engine.formula import formula
 from refapp.engine.headings import read_ranges
 from refapp.engine.inputs import fold
 from refapp.engine.scope import Name, Scope
-from refapp.engine.values import Number, State, read_cell, read_yes_no, show, typed
+from refapp.engine.values import State, read_cell, read_yes_no, show, typed
 
 Test = Callable[[Any, State], bool]
 WhenText = Sequence[Mapping[str, Sequence[str]]]
@@ -24,6 +24,7 @@ _SIGNS: dict[str, tuple[Callable[[Any, Any], bool], str, str]] = {
     ">": (operator.gt, "above", "after"),
     "=": (operator.eq, "", ""),
 }
+_PARITIES = ("odd", "even")
 _COMPARISON = re.compile(r"(<=|>=|<|>|=)=? ?(.+)")
 
 
@@ -156,28 +157,38 @@ def _one(text: str, name: Name, scope: Scope) -> Test:
     if name.kind == "date":
         return _date_test(text)
     if name.kind in ("number", "numbers"):
-        return _numeric(text, scope)
+        return _of_numbers(_numeric(text, scope))  # in a repeat, a cell may have taken the number's place
     if (choice := _choice(text, name)) is not None:
         return lambda value, state: bool(value == choice)
     spelt = typed(text)
     comparing = _COMPARISON.match(spelt) or spelt.startswith("in ") or read_ranges(spelt)
+    parity = spelt in _PARITIES
     if name.choices is None and not comparing:
-        return lambda value, state: fold(show(value)) == fold(text)
-    if not comparing or name.never_numeric:
+
+        def reads_so(value: Any, state: State) -> bool:
+            return fold(show(value)) == fold(text)
+
+        return _either([reads_so, _of_numbers(_numeric(text, scope))]) if parity else reads_so
+    if not (comparing or parity) or name.never_numeric:
         raise Mistake(f'{name.label} is never "{text}".', one_of(text, name.choices or ()))
-    numeric = _numeric(text, scope)
-    return lambda value, state: (number := _as_number(value)) is not None and numeric(number, state)
+    return _of_numbers(_numeric(text, scope))
 
 
-def _as_number(value: Any) -> Number | None:
-    return read_cell(value) if isinstance(value, str) else value
+def _of_numbers(numeric: Test) -> Test:
+    """A cell is tested as the number that it prints, and fails if it prints none."""
+
+    def test(value: Any, state: State) -> bool:
+        number = read_cell(value) if isinstance(value, str) else value
+        return number is not None and numeric(number, state)
+
+    return test
 
 
 def _numeric(text: str, scope: Scope) -> Test:
     spelt = typed(text)
     if ranges := read_ranges(spelt) if "(" not in spelt else None:
         return _either((lambda value, state, each=each: each.holds(value)) for each in ranges)
-    if spelt in ("odd", "even"):
+    if spelt in _PARITIES:
         return lambda value, state: bool(value % 2 == (spelt == "odd"))
     if spelt.startswith("in "):
         return _member(scope.find(spelt[3:]))

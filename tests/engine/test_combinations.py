@@ -81,3 +81,23 @@ def test_row_edges_hold_for_ranges_of_rolls(make):
 def test_an_open_range_of_rolls_has_no_edge(make):
     calculator = make(f"{{{RANGES % '5+'}, row_above: {{result: Rout}}}}")
     assert calculator.calculate({"modifier": 1}, [6])["result"] == "Hit"
+
+
+def test_a_round_may_test_a_number_that_a_cell_has_replaced(make):
+    calculator = make(r"""
+        title: T
+        steps:
+          - {set: gap, to: 2}
+          - repeat: 2
+            steps: [{roll: d6, as: gap, columns: gap, when: {gap: 1+}, grid: "Die|1|2\n1-3|0|0\n4-6|0|1"}]
+    """)
+    assert calculator.calculate({})["chances"] == {"0": "1"}
+
+
+@pytest.mark.parametrize("before", ["", "{set: cell, to: 0}, "])
+def test_a_cell_may_be_odd(make, before):
+    chart = r'{roll: d6, as: cell, grid: "Die|R\n1-2|3\n3-5|4\n6|NE"}'
+    calculator = make(
+        f"{{title: T, steps: [{before}{chart}, {{result: A, when: {{cell: odd}}}}, {{result: B}}]}}"
+    )
+    assert calculator.calculate({})["chances"] == {"A": "1/3", "B": "2/3"}
