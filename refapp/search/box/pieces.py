@@ -44,6 +44,7 @@ _SUM = rf"{_ONE}(?:(?:\+| \+ | plus ){_ONE})*+"
 _SHIFTS = r"(?:(?:col(?:umn)?s?|shift(?:s|ed)?) )"
 _SIDE = r"(?:to the )?(?:right|left)\b"
 _POINTS = r"(?: (?:points?|pts|factors?|strength|sps?))?"
+_BEARING = r"(?:front|rear|back|flank|side|edge|clear|north|south|east|west) of\b"
 _AGAINST = r"vs?\.?|versus|against"
 _PATTERNS = {  # the first that fits is taken
     Kind.DATE: (
@@ -67,7 +68,8 @@ _PATTERNS = {  # the first that fits is taken
     Kind.NUMBER: rf"{_SUM}(?!\w|[.:/-]\d)",
     Kind.PAUSE: "[,;]",
     Kind.WORD: (
-        r"[^\W\d_]{2,}(?=\d+\b)|w/o\b|\d[\w.:/+-]*\w|[^\W_][\w'’\u0300-\u036f]*|[*<>%!](?= ?\w)|/(?=\d)"
+        rf"{_BEARING}"  # keeps its "of", which elsewhere says nothing
+        r"|[^\W\d_]{2,}(?=\d+\b)|w/o\b|\d[\w.:/+-]*\w|[^\W_][\w'’\u0300-\u036f]*|[*<>%!](?= ?\w)|/(?=\d)"
     ),
 }
 _PIECES = re.compile("|".join(f"(?P<{kind.name}>{pattern})" for kind, pattern in _PATTERNS.items()))
@@ -89,7 +91,7 @@ def _values(kind: Kind, found: re.Match[str]) -> tuple[str, ...]:
         return (("-" if less else "+") + (re.sub(r"\D", "", text) or "1"),)
     if kind is Kind.DATE:
         return (re.sub(r"(?<=[a-z.])(?=\d)|(?<=\d)(?!st|nd|rd|th)(?=[a-z])", " ", text),)
-    return (stem(fold(text)) if kind is Kind.WORD else _sum(text),)
+    return (stem(fold(text.removesuffix(" of"))) if kind is Kind.WORD else _sum(text),)
 
 
 def pieces(query: str) -> list[Piece]:

@@ -23,6 +23,9 @@ _QUALIFIERS = frozenset(
 _BROAD = frozenset(
     phrase_of("all other unit hex turn side strength number line attack defense defender name")
 )
+_NEARBY = frozenset(phrase_of("near next adjacent beside outside out"))
+_COUNTING = phrase_of("both all")  # as a choice, and as in "both units"
+_LONE_PLUS = re.compile(r"(?:(?! \+ | plus ).)+ (?:\+|plus) (\d+)")
 _SLASHED_DATE = re.compile(r"(\d\d?)/(\d\d?)(?:/(\d{4}))?")
 _HIGHEST_BARE_ROLL = 100  # "fleet 1940" is no roll
 _EDGE = Slot(Kind.PAUSE, "", (), placed=True)
@@ -46,6 +49,7 @@ class Placing:
         self._place_words()
         self._place_in_order()
         self._place_bare()
+        self._question_sums()
         self._question_leftovers()
 
     @property
@@ -75,11 +79,11 @@ class Placing:
 
     def _count_units(self) -> None:
         """In "12 ships" the number is a count, and in "ship 12" a roll."""
-        for before, slot in pairwise([_EDGE, *self.slots]):
+        for at, slot in enumerate(self.slots):
             if slot.values == self.book.unit and slot.kind is Kind.WORD:
                 slot.placed = True
-                rolled = self._at(self.slots.index(before) - 1).role is Role.ROLL if before.text else False
-                if before.kind is Kind.NUMBER and not rolled:
+                before = self._at(at - 1)
+                if before.kind is Kind.NUMBER and self._at(at - 2).role is not Role.ROLL:
                     self._give("count", before.values[0], before)
 
     def _place_figures(self) -> None:
@@ -215,6 +219,10 @@ class Placing:
                 self.unclear[slot.input] = f'"{slot.text}" fits more than one input. Say which.'
             elif self._wrong_side(at):
                 self.unclear[slot.input] = f'"{slot.text}" seems to be said of the other side.'
+            elif self._said_in_passing(at):
+                self.unclear[slot.input] = (
+                    f'"{slot.text}" can be read two ways here. Name the input and its value, or leave it out.'
+                )
             elif declared.type == "yes/no":
                 self._give(slot.input, "no" if self._denied(at) else "yes", slot)
             elif self._denied(at):
@@ -250,6 +258,16 @@ class Placing:
         if attackers and "defend" in label and "attack" not in label:
             return True
         return before.text.startswith("defend") and label[:1] == ("attack",) and slot.role is Role.CHOICE
+
+    def _said_in_passing(self, at: int) -> bool:
+        """The words of "near a river", "in front of the forest" and "both in forest" may choose nothing."""
+        before, slot, after = self._at(at - 1), self.slots[at], self._at(at + 1)
+        if before.stray and before.values[0] in _NEARBY:
+            return True
+        if slot.text.endswith(" of"):
+            return after.input != slot.input
+        named = any(each.role is Role.INPUT and each.input == slot.input for each in self.slots)
+        return slot.text in _COUNTING and not named
 
     def _place_in_order(self) -> None:
         """Numbers straight after the calculator's name fill those that it needs, if they are just as many."""
@@ -287,6 +305,18 @@ class Placing:
                     self._roll(slot)
             elif before.role is Role.CALL or not after.stray:
                 self._roll(slot)
+
+    def _question_sums(self) -> None:
+        """In "14 vs 4 plus 1" the 1 may be a modifier. In "6 plus 8 vs 4 plus 1" it is a unit."""
+        for at, slot in enumerate(self.slots):
+            are_dice = self._at(at - 1).role is Role.ROLL and self.book.calculator.sides
+            is_sum = are_dice or self._type(self._at(at + 1)) == "strength"
+            if slot.placed and not is_sum and (plus := _LONE_PLUS.fullmatch(slot.text)):
+                self.unclear.setdefault(
+                    "q",
+                    f'Is the {plus[1]} of "{slot.text}" part of a sum, or a modifier? '
+                    f'Write a sum with no spaces, as in 2+{plus[1]}, and a modifier as "drm +{plus[1]}".',
+                )
 
     def _question_leftovers(self) -> None:
         for name, slot in self._mentioned.items():
