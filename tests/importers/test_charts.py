@@ -251,6 +251,19 @@ def test_a_chart_that_reads_either_way_is_asked_about(importer, option, result):
     assert calculate(importer, {"firepower": 2}, 5)["result"] == result
 
 
+@pytest.mark.parametrize("strengths", [(1, 2, 4, 8, 12), (1, 2, 4, 6)])
+def test_strengths_that_were_taken_for_rolls_with_gaps_point_to_turned(importer, strengths):
+    text = joined([["", *range(1, 7)], *([strength, *"ABCDEF"] for strength in strengths)])
+    refusal = importer.refusal("combat.csv", text)
+    assert "There is a gap" in refusal and "add --turned" in refusal
+    importer("combat.csv", text, "--turned")
+    assert calculate(importer, {"firepower": 4}, 5)["result"] == "E"
+
+
+def test_a_gap_under_odds_does_not_point_to_turned(importer):
+    assert "--turned" not in importer.refusal("combat.csv", TEXT.replace("\n3,AR,AR,DR,DR", ""))
+
+
 def test_empty_cells_are_filled_only_when_told(importer):
     text = TEXT.replace("½", "")
     assert "Cell E2, under 3-1, is empty" in importer.refusal("combat.csv", text)

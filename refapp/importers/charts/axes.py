@@ -7,7 +7,7 @@ from dataclasses import replace
 from refapp.engine.axis import Axis
 from refapp.engine.dice import read_dice
 from refapp.engine.errors import Mistake
-from refapp.importers.charts.layout import Layout
+from refapp.importers.charts.layout import Layout, ranges_of
 from refapp.importers.sheets.cells import Row, refuse_any
 
 
@@ -31,7 +31,17 @@ def check_rolls(layout: Layout, d66: bool) -> None:
     can_show = read_dice("d66" if d66 else "d6").can_show
     for cells in lines:
         axis = Axis.of_numbers([cell.text for cell in cells], "number")
-        _refuse(cells, [*axis.overlaps(), *axis.gaps(can_show)])
+        gaps = list(axis.gaps(can_show))
+        _refuse(cells, [*axis.overlaps(), *gaps], _other_way(layout) if gaps else None)
+
+
+def _other_way(layout: Layout) -> str | None:
+    """Strengths leave gaps where they are taken for rolls."""
+    if layout.rolls_in_cells or len(layout.heads) > 1 or ranges_of(layout.columns) is None:
+        return None
+    if layout.turned:
+        return "If the rolls run down the side, add --upright."
+    return "If the rolls run along the top, add --turned."
 
 
 def check_scales(layout: Layout, kind: str) -> None:
@@ -40,5 +50,5 @@ def check_scales(layout: Layout, kind: str) -> None:
         _refuse(head[1:], [*axis.overlaps(), *axis.disorder(), *(axis.gaps() if axis.has_spans else ())])
 
 
-def _refuse(cells: Row, mistakes: Iterable[Mistake]) -> None:
-    refuse_any(f"Cell {cells[mistake.line or 0].name}: {mistake}" for mistake in mistakes)
+def _refuse(cells: Row, mistakes: Iterable[Mistake], advice: str | None = None) -> None:
+    refuse_any((f"Cell {cells[mistake.line or 0].name}: {mistake}" for mistake in mistakes), advice)

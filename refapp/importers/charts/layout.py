@@ -185,7 +185,7 @@ def _without_blanks(head: Row, body: list[Row], blank: str | None) -> list[Row]:
             [row[0], *(cell if cell.text else replace(cell, text=blank) for cell in row[1:])] for row in body
         ]
     faults = [_blanks(head, row) for row in body if not all(cell.text for cell in row[1:])]
-    refuse_any(faults and [*faults[:10], 'If empty cells mean no effect, add --blank "-".'])
+    refuse_any(faults, 'If empty cells mean no effect, add --blank "-".')
     return body
 
 

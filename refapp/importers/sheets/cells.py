@@ -107,9 +107,9 @@ def some(names: Iterable[str], between: str = ", ") -> str:
     return between.join(listed[:MOST_NAMED] + more)
 
 
-def refuse_any(faults: Iterable[str | None]) -> None:
+def refuse_any(faults: Iterable[str | None], advice: str | None = None) -> None:
     if found := [fault for fault in faults if fault]:
-        raise ImportRefused(some(found, "\n"))
+        raise ImportRefused(some(found, "\n") + (f"\n{advice}" if advice else ""))
 
 
 def check_extent(rows: int, columns: int) -> None:
