@@ -4,6 +4,7 @@ import re
 from html import escape
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from refapp.importers.rulebooks.flow import WRAP
@@ -13,6 +14,9 @@ from refapp.importers.rulebooks.paragraphs import LIST_LABEL, Paragraph, ends_se
 
 _TABLE_RULE = re.compile(r"[ |:-]*-[ |:-]*")
 _FRONT_MATTER = re.compile(r"\A---\n(?:\w[\w -]*:.*\n(?:[ -] .*\n)*){1,50}---\n")
+# A link's words may hold brackets of their own, one deep.
+_REST_OF_LINK = r"(?:[^\[\]]++|\[[^\[\]]*+\])*+\]\("
+_PLAIN_MARKS = re.compile(rf"(?:!?\[(?!{_REST_OF_LINK}))++|(?<=\d)\*(?=\d)")
 _TAG = re.compile(
     r"<(?:!--|/?(?:a|b|i|u|s|p|br|hr|em|strong|del|strike|ins|mark|sub|sup|span|div|img|font|center|small|h[1-6]"
     r"|table|thead|tbody|tr|td|th|ul|ol|li|dl|dt|dd|details|summary|script|style|aside|blockquote|pre|code)\b)",
@@ -24,6 +28,7 @@ def read_markdown(text: str) -> tuple[list[Paragraph], str]:
     # Rulebooks indent their sub-rules, and "[1.1]: Text" is a rule: neither is code or a link's address.
     parser = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
     parser.disable(["code", "reference"])
+    parser.inline.ruler.before("emphasis", "plain_marks", _plain_marks)
     lines = _FRONT_MATTER.sub(
         "", text.replace("\r\n", "\n").replace("\xa0", " ").replace("\0", "")
     ).splitlines()
@@ -37,6 +42,15 @@ def read_markdown(text: str) -> tuple[list[Paragraph], str]:
         paragraph.text for paragraph in paragraphs[:1] if paragraph.prominence and not opening(paragraph.text)
     ]
     return paragraphs, "".join(top)
+
+
+def _plain_marks(state: StateInline, silent: bool) -> bool:
+    """The star of 2*3 is no emphasis. From each bracket that opens no link, the parser would search far."""
+    if found := _PLAIN_MARKS.match(state.src, state.pos):
+        if not silent:
+            state.append_pending(found[0])
+        state.pos = found.end()
+    return bool(found)
 
 
 def _keep_as_typed(token: Token) -> None:

@@ -188,3 +188,22 @@ def test_merged_cells_cannot_widen_a_table_without_end(saved, texts):
     (rows,) = texts(saved("book.html", "<table>" + "<tr><td colspan=999 rowspan=999>a<td>b" * 20))["Rules"]
     assert [[cell for cell in row if cell] for row in rows] == [["a", "b"]] * 20
     assert max(map(len, rows)) < 60
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [
+        ("Roll 2*3 and 4*5 *dice*.", "Roll 2*3 and 4*5 dice."),
+        ("See [the [new] rule](#a), [8.3], ![a](b) too", "See the [new] rule, [8.3], [a] too"),
+        ("See [[[[one](#a).", "See [[[one."),
+    ],
+)
+def test_markdown_marks_that_mean_nothing_stay_as_typed(saved, typed, read):
+    assert as_read(saved("book.md", f"# 1.1 Fords\n\n{typed}")) == [("1.1", "Fords", read)]
+
+
+@pytest.mark.parametrize("mark", ["[", "![", "[\n"])
+def test_brackets_that_open_no_link_start_no_search_for_one(saved, monkeypatch, mark):
+    monkeypatch.delattr("markdown_it.helpers.parseLinkLabel")
+    ((_, _, text),) = as_read(saved("book.md", mark * 1000))
+    assert text.count("[") == 1000
