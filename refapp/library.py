@@ -28,6 +28,7 @@ MAX_HITS = 100
 MAX_STACK = 200
 _SETTLING_LOOKS = 3
 _MOST_HTML_KEPT = 8000
+_MOST_INDEXED = 15_000  # entries in the indexes of single games, beside the index of all
 
 
 class _Snapshot(Shelf):
@@ -40,6 +41,14 @@ class _Snapshot(Shelf):
     @cached_property
     def finders(self) -> "dict[str | None, Finder]":
         return {}
+
+    def make_room_for(self, game: str) -> None:
+        """Lets the oldest indexes of single games go. One is read from disk again when it is needed."""
+        held = len(_game(self, game).entries)
+        for other in filter(None, reversed(list(self.finders))):
+            held += len(_game(self, other).entries)
+            if held > _MOST_INDEXED:
+                self.finders.pop(other, None)
 
 
 class Library:
@@ -193,10 +202,12 @@ class Library:
         from refapp.search.finder import Finder
 
         now, game = self._now, game or None
-        if game not in now.finders:
-            packs = [_game(now, game)] if game else now.packs
-            now.finders.setdefault(game, Finder(packs, self.index_folder, self.urls))
-        return now.finders[game]
+        if kept := now.finders.get(game):
+            return kept
+        if game:
+            now.make_room_for(game)
+        packs = [_game(now, game)] if game else now.packs
+        return now.finders.setdefault(game, Finder(packs, self.index_folder, self.urls))
 
     def calculator(self, game: str, id: str) -> "Calculator":
         return _calculator(self.game(game), id)

@@ -62,6 +62,17 @@ def test_search_works_where_no_index_can_be_saved(write_pack, home):
     assert found(content, "ford") == ["1-1-fording"]
 
 
+def test_the_oldest_index_of_one_game_gives_way_and_comes_back(home, monkeypatch):
+    library = Library()
+    room = sum(len(library.entries(game)) for game in ("verdun", "vichy", "france-1940")) - 1
+    monkeypatch.setattr("refapp.library._MOST_INDEXED", room)
+    reply = library.search("rain", "verdun")
+    finders = {game: library.finder(game) for game in (None, "verdun", "vichy", "france-1940")}
+    assert all(library.finder(game) is finders[game] for game in (None, "vichy", "france-1940"))
+    assert library.finder("verdun") is not finders["verdun"]
+    assert library.search("rain", "verdun") == reply
+
+
 def test_threads_get_what_one_thread_gets(library):
     asked = [(case.query, case.game) for case in read_cases(OWN_QUERIES / "queries.tsv")]
     asked += [(q, None) for q, _ in asked] + [("14 vs 4 forest roll 5", None)] * 20
