@@ -90,7 +90,7 @@ def without_printed_contents(front: list[Paragraph], titles: list[str]) -> list[
     """The printed list goes, since pages show the book's own tree. A line that names no section stays."""
     known = set(map(_letters, titles)) - {""}
     kept = []
-    in_list = False
+    in_list = found_list = False
     for line in front:
         letters, paged = _letters(line.words[:300]), bool(PAGE_AT_END.search(line.text))
         if letters in ("contents", "tableofcontents"):
@@ -99,6 +99,8 @@ def without_printed_contents(front: list[Paragraph], titles: list[str]) -> list[
         names_section = letters in known and (not line.prominence or paged or opening(line.text) is not None)
         in_list = in_list and (names_section or paged)
         numbered = (found := opening(line.text)) is not None and found.dotted
-        if not (in_list or (names_section and (line.navigation or paged or numbered))):
+        if in_list or (names_section and (line.navigation or paged or numbered)):
+            found_list = True
+        else:
             kept.append(line)
-    return kept
+    return kept if found_list else front  # with no list, "Contents" are those of the box

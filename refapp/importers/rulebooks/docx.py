@@ -2,6 +2,7 @@
 
 import re
 import zipfile
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ from docx.oxml.ns import qn
 from lxml import etree
 
 from refapp.importers.draft import MEGABYTE, ImportRefused, check_unpacked_size
-from refapp.importers.rulebooks.flow import Grid, Run, from_rows, from_runs, mark_large_type
+from refapp.importers.rulebooks.flow import Grid, Run, from_rows, from_runs, mark_large_type, numeral
 from refapp.importers.rulebooks.mending import raised, tidy
 from refapp.importers.rulebooks.paragraphs import HEADING_LEVELS, Paragraph
 
@@ -26,7 +27,17 @@ _P, _TABLE, _RUN, _BOX, _VALUE = (qn(f"w:{name}") for name in ("p", "tbl", "r", 
 _CHARACTERS = {qn("w:tab"): " ", qn("w:br"): "\n", qn("w:cr"): "\n", qn("w:noBreakHyphen"): "-"}
 # A drawing is stored twice, once as a fallback; text that was moved stays at its old place too.
 _COPIES = {"{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback", qn("w:moveFrom")}
-_ROMAN = (("c", 100), ("xc", 90), ("l", 50), ("xl", 40), ("x", 10), ("ix", 9), ("v", 5), ("iv", 4), ("i", 1))
+# The Symbol font files these under letters of its own.
+_SIGNS = {"A3": "≤", "B3": "≥", "B9": "≠", "B1": "±", "B4": "×", "B8": "÷", "2D": "−", "2B": "+", "AE": "→"}
+_NUMERALS = {
+    "lowerLetter": "a",
+    "upperLetter": "A",
+    "lowerRoman": "i",
+    "upperRoman": "I",
+    "decimalZero": "01",
+}
+_EQUATION = qn("m:oMath")
+_EQUATION_FORMS = {qn("m:d"): "({})", qn("m:sup"): "^{}", qn("m:rad"): "√({})"}
 
 
 def read_docx(path: Path) -> tuple[list[Paragraph], str]:
@@ -46,7 +57,7 @@ def read_docx(path: Path) -> tuple[list[Paragraph], str]:
         }
         reader = _Reader(document.styles.element, parts)
         return mark_large_type(reader.blocks(document.element.body)), reader.title
-    except (zipfile.BadZipFile, OpcError, KeyError, ValueError, etree.XMLSyntaxError) as error:
+    except (zipfile.BadZipFile, zlib.error, OpcError, KeyError, ValueError, etree.XMLSyntaxError) as error:
         raise ImportRefused("It is damaged, or not a Word document. Save it again as DOCX.") from error
 
 
@@ -93,6 +104,8 @@ class _Reader:
         grid = Grid()
         for row in _within(table, qn("w:tr")):
             grid.rows.append([])
+            if skipped := int(_setting([row], "trPr/gridBefore") or 0):
+                grid.add([], skipped)
             for cell in _within(row, qn("w:tc")):
                 grid.add(self.blocks(cell), int(_setting([cell], "tcPr/gridSpan") or 1))
         return from_rows(grid.rows, None)
@@ -116,7 +129,7 @@ class _Reader:
             like.prominence = HEADING_LEVELS[
                 0 if name == "title" else min(outline + 1, len(HEADING_LEVELS) - 1)
             ]
-        runs = [self._run(run, styles) for run in _within(element, _RUN)]
+        runs = [self._run(run, styles) for run in _within(element, _RUN, _EQUATION)]
         if name == "title":
             self.title = self.title or tidy("".join(run.text for run in runs))
         if label := self.numbering.label(owners, style):
@@ -134,9 +147,7 @@ class _Reader:
 
     def _run(self, run: Element, styles: list[Element]) -> Run:
         owners = [run, *self._styles(_setting([run], "rPr/rStyle")), *styles, *self.defaults]
-        text = "".join(
-            child.text or "" if child.tag == qn("w:t") else _CHARACTERS.get(child.tag, "") for child in run
-        )
+        text = f" {_equation(run)} " if run.tag == _EQUATION else "".join(map(_text, run))
         text = raised(text) if _setting(owners, "rPr/vertAlign") == "superscript" else text
         size = float(_setting(owners, "rPr/sz") or DEFAULT_HALF_POINTS)
         return Run(text, _is_on(owners, "rPr/b"), size, _is_on(owners, "rPr/strike"))
@@ -182,19 +193,24 @@ class _Numbering:
         def spell(place: re.Match[str]) -> str:
             at = int(place[1]) - 1
             form = None if _is_on(levels[level], "isLgl") else _setting(levels.get(at, []), "numFmt")
-            return _numeral(counts.get(at, 0), form or "decimal")
+            return numeral(counts.get(at, 0), _NUMERALS.get(form or "", "1"))
 
         return re.sub(r"%(\d)", spell, _setting(levels[level], "lvlText") or ""), level
 
 
-def _numeral(count: int, form: str) -> str:
-    if form.endswith("Letter") and 0 < count < 400:
-        text = chr(ord("a") + (count - 1) % 26) * ((count - 1) // 26 + 1)
-    elif form.endswith("Roman") and 0 < count < 400:
-        text = ""
-        for letters, value in _ROMAN:
-            times, count = divmod(count, value)
-            text += letters * times
-    else:
-        text = f"{count:02}" if form == "decimalZero" else str(count)
-    return text.upper() if form.startswith("upper") else text
+def _text(element: Element) -> str:
+    """Of one child of a run."""
+    if element.tag == qn("w:sym"):
+        is_sign = element.get(qn("w:font")) == "Symbol"
+        return _SIGNS.get(element.get(qn("w:char"), "")[-2:].upper(), "♦") if is_sign else "♦"
+    return element.text or "" if element.tag == qn("w:t") else _CHARACTERS.get(element.tag, "")
+
+
+def _equation(element: Element) -> str:
+    """On one line, as in (a+b)/2."""
+    if element.tag == qn("m:t"):
+        return element.text or ""
+    parts = list(filter(None, map(_equation, element)))
+    if element.tag == qn("m:f"):
+        return "/".join(part if part.isalnum() else f"({part})" for part in parts)
+    return _EQUATION_FORMS.get(element.tag, "{}").format(" ".join(parts)) if parts else ""

@@ -20,6 +20,7 @@ Row = list[list[Paragraph]]  # each cell's paragraphs
 LAYOUT_CELL_CHARS = 1000
 WIDEST_MERGE = 50  # merged cells are filled out as far as this column
 WRAP = "\u2028"  # in a run: a line end that may be no more than wrapping
+_ROMAN = (("c", 100), ("xc", 90), ("l", 50), ("xl", 40), ("x", 10), ("ix", 9), ("v", 5), ("iv", 4), ("i", 1))
 
 
 class Run(NamedTuple):
@@ -97,6 +98,19 @@ def as_item(paragraph: Paragraph) -> Paragraph:
         if paragraph.prominence <= BOLD_LINE:
             paragraph.depth, paragraph.prominence = max(paragraph.depth, 1), 0
     return paragraph
+
+
+def numeral(count: int, first: str) -> str:
+    """An item's number, in a list whose first is written so: 1, 01, a, A, i or I."""
+    if first.lower() not in ("a", "i") or not 0 < count < 400:
+        return f"{count:02}" if first == "01" else str(count)
+    if first.lower() == "a":
+        return chr(ord(first) + (count - 1) % 26) * ((count - 1) // 26 + 1)
+    text = ""
+    for letters, value in _ROMAN:
+        times, count = divmod(count, value)
+        text += letters * times
+    return text.upper() if first == "I" else text
 
 
 def from_rows(rows: list[Row], page: str | None) -> list[Paragraph]:

@@ -8,7 +8,7 @@ from lxml import etree
 
 from refapp.importers.draft import ImportRefused
 from refapp.importers.rulebooks.css import BODY_PIXELS, StyleSheet, pixels, scale
-from refapp.importers.rulebooks.flow import Grid, Run, from_rows, from_runs, mark_large_type
+from refapp.importers.rulebooks.flow import Grid, Run, from_rows, from_runs, mark_large_type, numeral
 from refapp.importers.rulebooks.layout import Fragment, Page
 from refapp.importers.rulebooks.lines import from_pages
 from refapp.importers.rulebooks.mending import raised, tidy
@@ -40,7 +40,7 @@ class _Element:
     unseen: bool = False
     preformatted: bool = False
     count: int | None = None  # of an ordered list
-    letters: str = ""
+    numerals: str = ""
     place: Place | None = None  # of positioned text
     zoom: float = 1
     sheet: list[Fragment] = field(default_factory=list)  # the positioned text within this block
@@ -77,7 +77,7 @@ class _Reader:
         elif tag == "img" and attributes.get("alt") and any(run.text.strip() for run in self.runs[-3:]):
             self.data(f" [{attributes['alt']}] ")  # an icon within a sentence
         elif tag == "ol":
-            element.count, element.letters = _whole(attributes.get("start"), 1), attributes.get("type", "")
+            element.count, element.numerals = _whole(attributes.get("start"), 1), attributes.get("type", "")
         elif tag == "li":
             self._start_item(outer, attributes)
         elif tag == "dd":
@@ -104,7 +104,9 @@ class _Reader:
         element.depth += tag in ("ul", "ol")
         element.aside |= tag in ("aside", "blockquote")
         element.navigation |= tag == "nav" or "toc" in names or attributes.get("id") == "toc"
-        element.unseen |= tag in _UNSEEN
+        # A heading that folds its section away has its words in a button.
+        is_heading = tag == "button" and outer.prominence and not any(run.text.strip() for run in self.runs)
+        element.unseen |= tag in _UNSEEN and not is_heading
         element.preformatted |= tag == "pre"
         if place := place_of(style, outer.place):
             element.place = place
@@ -117,8 +119,7 @@ class _Reader:
         if outer.count is not None:
             count = _whole(attributes.get("value"), outer.count)
             outer.count = count + 1
-            lettered = outer.letters in ("a", "A") and 0 < count <= 26
-            self.runs.append(Run(f"{chr(ord(outer.letters) + count - 1) if lettered else count}. ", None))
+            self.runs.append(Run(f"{numeral(count, outer.numerals)}. ", None))
 
     def _start_meaning(self) -> None:
         term = "".join(run.text for run in self.runs).strip()

@@ -10,6 +10,7 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
 from benchmarks.invented_book import WRITERS, invent, write_pdf
+from refapp.importers.draft import ImportRefused
 from refapp.importers.rulebooks import read_book
 
 
@@ -207,3 +208,56 @@ def test_brackets_that_open_no_link_start_no_search_for_one(saved, monkeypatch, 
     monkeypatch.delattr("markdown_it.helpers.parseLinkLabel")
     ((_, _, text),) = as_read(saved("book.md", mark * 1000))
     assert text.count("[") == 1000
+
+
+def test_a_heading_may_be_a_button(saved):
+    text = "<h2> <button>1.1 Fords</button><button>Copy link</button></h2><p>Wade.<button>Top</button>"
+    assert as_read(saved("book.html", text)) == [("1.1", "Fords", "Wade.")]
+
+
+@pytest.mark.parametrize(("form", "labels"), [("i", ("iii", "iv")), ("A", ("C", "D")), ("1", ("3", "4"))])
+def test_an_html_list_keeps_its_numerals(saved, texts, form, labels):
+    book = texts(saved("book.html", f"<h2>1.1 Fords</h2><ol type={form} start=3><li>Wade.<li>Wade.</ol>"))
+    assert book["1.1"] == [f"{label}. Wade." for label in labels]
+
+
+def test_the_contents_of_the_box_keep_their_heading(saved, texts):
+    book = texts(saved("book.md", "# Aim\n\nTake the ford.\n\n# Contents\n\nA map and 200 counters."))
+    assert book == {"Aim": ["Take the ford."], "Contents": ["A map and 200 counters."]}
+
+
+@pytest.fixture
+def fords():
+    document = docx.Document()
+    document.add_heading("1.1 Fords", 1)
+    return document
+
+
+def test_word_keeps_its_equations_and_signs(fords, tmp_path):
+    paragraph = fords.add_paragraph("Pay 1")
+    over, under = (f"<m:r><m:t>{text}</m:t></m:r>" for text in ("a+b", "2"))
+    fraction = f"<m:f><m:num>{over}</m:num><m:den>{under}</m:den></m:f>"
+    paragraph._p.append(parse_xml(f"<m:oMath {nsdecls('m')}>{fraction}</m:oMath>"))
+    sign = parse_xml(f'<w:sym {nsdecls("w")} w:font="Symbol" w:char="F0A3"/>')
+    paragraph.add_run(" on a roll ")._r.append(sign)
+    paragraph.add_run(" 3.")
+    fords.save(tmp_path / "book.docx")
+    assert as_read(tmp_path / "book.docx") == [("1.1", "Fords", "Pay 1 (a+b)/2 on a roll ≤ 3.")]
+
+
+def test_a_word_table_with_no_corner_keeps_its_columns(fords, tmp_path, texts):
+    table = fords.add_table(2, 3)
+    for cell, text in zip(table._cells, ["", "Dry", "Wet", "Foot", "1", "2"], strict=True):
+        cell.text = text
+    head = table.rows[0]._tr
+    head.remove(head.tc_lst[0])
+    head.get_or_add_trPr().append(parse_xml(f'<w:gridBefore {nsdecls("w")} w:val="1"/>'))
+    fords.save(tmp_path / "book.docx")
+    assert texts(tmp_path / "book.docx")["1.1"] == [(("", "Dry", "Wet"), ("Foot", "1", "2"))]
+
+
+def test_a_word_file_that_is_damaged_within_is_refused(fords, tmp_path, saved):
+    fords.save(tmp_path / "book.docx")
+    before, name, after = (tmp_path / "book.docx").read_bytes().partition(b"word/document.xml")
+    with pytest.raises(ImportRefused, match="damaged"):
+        read_book(saved("book.docx", before + name + b"\xff" + after[1:]))
