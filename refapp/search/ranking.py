@@ -75,12 +75,12 @@ class Ranker:
 
     def _with_named(self, query: Query, kind: int | None, found: list[Found]) -> list[Found]:
         """An entry can be called by a name or a number and yet share no word with the query."""
-        index, listed = self.index, {each.entry for each in found}
+        index, shown = self.index, {each.entry for each in found}
         first = query.named.get(found[0].entry, 0) if found else 0
         missed = [
             Found(entry, index.entry_opening[entry], [])
             for entry, bonus in query.named.items()
-            if bonus > first and entry not in listed and kind in (None, index.entry_kind[entry])
+            if bonus > first and entry not in shown and kind in (None, index.entry_kind[entry])
             if entry not in self.sidelined or not found
         ]
         return missed + found

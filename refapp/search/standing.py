@@ -42,15 +42,15 @@ def _traits(pack: Pack, entry: Entry, numbered_book: bool) -> Traits:
     titles = [each.title for each in line if each.titled]
     rule = entry.kind == "rule" and not entry.changes  # what an owner adds is never an appendix
     return Traits(
-        entry.kind == "glossary",
-        bool(pack.children(entry.id)),
-        rule and numbered_book and not any(each.numbers for each in line[-2:]),
-        rule and not entry.numbers and any(map(_APPARATUS.search, titles)),
-        rule and numbered_book and not entry.numbers,
-        numbered_book and bool(_OVERVIEW.search(line[0].title)),
-        log1p(len(entry.cited_by)),
-        entry.titled,
-        not entry.text,
-        rule and any(map(_VARIANT.search, titles)),
-        log1p(len(entry.text) / 500),
+        glossary=entry.kind == "glossary",
+        listing=bool(pack.children(entry.id)),
+        appendix=rule and numbered_book and not any(each.numbers for each in line[-2:]),
+        apparatus=rule and not entry.numbers and any(map(_APPARATUS.search, titles)),
+        unnumbered=rule and numbered_book and not entry.numbers,
+        overview=numbered_book and bool(_OVERVIEW.search(line[0].title)),
+        cited=log1p(len(entry.cited_by)),
+        titled=entry.titled,
+        bare=not entry.text,
+        variant=rule and any(map(_VARIANT.search, titles)),
+        long=log1p(len(entry.text) / 500),
     )

@@ -46,16 +46,74 @@ class Signs(NamedTuple):
     has_questions: float  # such an entry has more ways to match, so more is asked of it
 
 
+def _by_field(**named: float) -> tuple[float, ...]:
+    """In the order of Field, with 0 for one that is not named."""
+    given = {Field[name.upper()]: weight for name, weight in named.items()}
+    return tuple(given.get(field, 0) for field in Field)
+
+
 @dataclass(frozen=True)
 class Weights:
     # For a few words, and for a whole question.
     evidence: tuple[Evidence, Evidence] = (
-        Evidence(3.3, 1.3, 0.4, 3.0, 1.3, 1.2, 4.3, 2.7, 2.0, 0.6, 15.2, 5.1, 1.0),
-        Evidence(2.5, 0.8, 0.8, 3.1, 0.5, 2.5, 5.2, 2.9, 2.9, 1.3, 15.3, 4.8, 2.1),
+        Evidence(
+            title_fit=3.3,
+            title_close_fit=1.3,
+            alias_fit=0.4,
+            question_fit=3.0,
+            citation_fit=1.3,
+            parent=1.2,
+            sentence=4.3,
+            figure=2.7,
+            in_order=2.0,
+            together=0.6,
+            frequency=15.2,
+            coverage=5.1,
+            repetition=1.0,
+        ),
+        Evidence(
+            title_fit=2.5,
+            title_close_fit=0.8,
+            alias_fit=0.8,
+            question_fit=3.1,
+            citation_fit=0.5,
+            parent=2.5,
+            sentence=5.2,
+            figure=2.9,
+            in_order=2.9,
+            together=1.3,
+            frequency=15.3,
+            coverage=4.8,
+            repetition=2.1,
+        ),
     )
     standing: tuple[Traits, Traits] = (
-        Traits(-5.5, -0.9, -2.7, -0.1, -2.5, -1.8, 0.5, -0.7, 1.0, -3.0, -0.9),
-        Traits(-5.4, -0.6, -2.5, -0.1, -2.5, -1.8, 0.0, -0.5, 0.8, -2.6, -2.3),
+        Traits(
+            glossary=-5.5,
+            listing=-0.9,
+            appendix=-2.7,
+            apparatus=-0.1,
+            unnumbered=-2.5,
+            overview=-1.8,
+            cited=0.5,
+            titled=-0.7,
+            bare=1.0,
+            variant=-3.0,
+            long=-0.9,
+        ),
+        Traits(
+            glossary=-5.4,
+            listing=-0.6,
+            appendix=-2.5,
+            apparatus=-0.1,
+            unnumbered=-2.5,
+            overview=-1.8,
+            cited=0.0,
+            titled=-0.5,
+            bare=0.8,
+            variant=-2.6,
+            long=-2.3,
+        ),
     )
     named: float = 8.0  # the query is exactly the title; the next five are shares of that
     alias: float = 0.48
@@ -64,10 +122,23 @@ class Weights:
     sidelined: float = 0.25  # ...or that of a glossary line, an appendix or a note
     number: float = 4.5
 
-    # BM25F. By field: title, alias, question, heading, citation, definition, parent, number,
-    # summary, lead, text, aside, fact.
-    word: tuple[float, ...] = (4.1, 1.2, 1.8, 0.8, 0.6, 0.5, 1.9, 3.0, 1.2, 1.1, 0.5, 0.6, 0.5)
-    shows: tuple[float, ...] = (0,) * Field.SUMMARY + (1.3, 1.2, 1, 0.7, 0.9)  # as a snippet
+    # BM25F.
+    word: tuple[float, ...] = _by_field(
+        title=4.1,
+        alias=1.2,
+        question=1.8,
+        heading=0.8,
+        citation=0.6,
+        definition=0.5,
+        parent=1.9,
+        number=3.0,
+        summary=1.2,
+        lead=1.1,
+        text=0.5,
+        aside=0.6,
+        fact=0.5,
+    )
+    shows: tuple[float, ...] = _by_field(summary=1.3, lead=1.2, text=1, aside=0.7, fact=0.9)  # as a snippet
     saturation: float = 1.34  # k1
     length: float = 0.4  # b
     short: float = 12  # the words of a sentence that counts half
@@ -90,7 +161,16 @@ class Weights:
     topical: float = 0.56  # how far it matters that some entry dwells on the word
     vaguer: float = 0.3  # the lower, the less a synonym says that is commoner than the word
 
-    signs: Signs = Signs(-7.3, 0.4, 3.0, 2.5, 1.3, -1.6, -4.7, -2.4)  # noqa: RUF009 (a tuple)
+    signs: Signs = Signs(  # noqa: RUF009 (a tuple)
+        always=-7.3,
+        score=0.4,
+        in_order=3.0,
+        one_word=2.5,
+        words=1.3,
+        wants_figure=-1.6,
+        sidelined=-4.7,
+        has_questions=-2.4,
+    )
 
     def frequency(self, field: Ints, length: Floats) -> Floats:
         """What one word counts for, by its field and the length of its entry."""
