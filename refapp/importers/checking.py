@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from refapp.importers.draft import ImportRefused
-from refapp.importers.sheets.cells import some
 from refapp.importers.transaction import Changes
+from refapp.importers.wording import some
 from refapp.packs.documents import printable
 from refapp.packs.folders import MAX_FILES, MAX_PACK_BYTES, Folder, bundled_packs, read_folder, user_packs
 from refapp.packs.layers import read_texts

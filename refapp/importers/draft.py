@@ -2,18 +2,26 @@
 
 import re
 import zipfile
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from refapp.importers.wording import some
 from refapp.packs.text import decode
 
 MEGABYTE = 1024 * 1024
 MAX_FILE_BYTES = 200 * MEGABYTE
-MAX_UNPACKED_BYTES = 400 * MEGABYTE
+
+Progress = Callable[[int, int], None]  # is told the pages done, and their total
 
 
 class ImportRefused(Exception):
     """A file that cannot be imported. The message names the cause and the fix."""
+
+
+def refuse_any(faults: Iterable[str | None], advice: str | None = None) -> None:
+    if found := [fault for fault in faults if fault]:
+        raise ImportRefused(some(found, "\n") + (f"\n{advice}" if advice else ""))
 
 
 @dataclass
@@ -34,7 +42,7 @@ def check_size(path: Path) -> None:
         raise ImportRefused(f"{path.name} is larger than {MAX_FILE_BYTES // MEGABYTE} MB. Split it.")
 
 
-def check_unpacked_size(path: Path, limit: int = MAX_UNPACKED_BYTES) -> None:
+def check_unpacked_size(path: Path, limit: int) -> None:
     """For DOCX and XLSX, which are zip archives. Raises zipfile.BadZipFile for anything else."""
     with zipfile.ZipFile(path) as archive:
         if sum(member.file_size for member in archive.infolist()) > limit:

@@ -2,7 +2,7 @@
 
 import re
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,15 +10,13 @@ from typing import BinaryIO
 
 from refapp.importers.cards import import_cards
 from refapp.importers.charts import import_charts
-from refapp.importers.draft import MEGABYTE, Draft, ImportRefused, check_size
+from refapp.importers.draft import MEGABYTE, Draft, ImportRefused, Progress, check_size
 from refapp.importers.naming import short_digest, source_id, title_of
 from refapp.importers.options import Options
 from refapp.importers.saving import Report, Source, save
 from refapp.importers.sheets import WORKBOOKS
 from refapp.importers.sheets.cells import MAX_TABLE_BYTES, clean
 from refapp.importers.telling import kind_of
-
-Progress = Callable[[int, int], None]
 
 _SIGNATURES = {
     rb"%PDF-": ".pdf",

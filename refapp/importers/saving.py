@@ -10,11 +10,10 @@ from typing_extensions import TypedDict
 
 from refapp.engine.errors import one_of
 from refapp.importers.checking import check, read_game, without_clashes
-from refapp.importers.draft import Draft, ImportRefused
+from refapp.importers.draft import Draft, ImportRefused, refuse_any
 from refapp.importers.manifest import read_settings, settings_bytes, with_additions
 from refapp.importers.naming import source_id, title_of
 from refapp.importers.record import RECORD, Additions, Import, Record, read_record
-from refapp.importers.sheets.cells import refuse_any
 from refapp.importers.transaction import contents, digest, inside, transaction
 from refapp.packs.folders import MANIFEST
 from refapp.packs.model import FORMAT

@@ -9,10 +9,10 @@ from refapp.importers.cards.entries import Card, card_ids, entry, unmarked
 from refapp.importers.cards.nested import cards_of_document
 from refapp.importers.cards.records import CardList, Record
 from refapp.importers.cards.tabular import cards_of_sheets
-from refapp.importers.draft import Draft, ImportRefused
+from refapp.importers.draft import Draft, ImportRefused, refuse_any
 from refapp.importers.options import Options
 from refapp.importers.sheets import read_sheets, read_table_text
-from refapp.importers.sheets.cells import refuse_any, shorten, some
+from refapp.importers.wording import shorten, some
 
 DOCUMENTS = (".json", ".jsonl", ".yaml", ".yml")
 

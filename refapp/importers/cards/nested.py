@@ -8,9 +8,10 @@ from typing import Any
 from refapp.importers.cards.columns import NAMES, TEXTS, is_known, role_word
 from refapp.importers.cards.records import CardList, Record
 from refapp.importers.cards.tabular import cards_of_sheets
-from refapp.importers.draft import ImportRefused
+from refapp.importers.draft import ImportRefused, refuse_any
 from refapp.importers.options import Options
-from refapp.importers.sheets.cells import Cell, Sheet, check_extent, clean, refuse_any, some
+from refapp.importers.sheets.cells import Cell, Sheet, check_extent, clean
+from refapp.importers.wording import some
 from refapp.packs.documents import MAX_NESTING, read_yaml
 from refapp.packs.model import Problem
 
@@ -35,9 +36,8 @@ def cards_of_document(text: str, name: str, options: Options) -> CardList:
     columns = list(dict.fromkeys(column for card in cards for column in card))
     check_extent(len(cards), len(columns))
     records = [Record(f"card {at} of the file", card) for at, card in enumerate(cards, 1)]
-    return CardList(
-        records, columns, [f"Left out, not being cards: {some(finder.left_out)}."] * bool(finder.left_out)
-    )
+    notes = [f"Left out, not being cards: {some(finder.left_out)}."] if finder.left_out else []
+    return CardList(records, columns, notes)
 
 
 def _read_yaml(text: str, name: str) -> Any:

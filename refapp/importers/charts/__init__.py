@@ -11,11 +11,12 @@ from refapp.importers.charts.finding import Block, NoChart, find_block, separate
 from refapp.importers.charts.layout import Layout, lay_out, ranges_of
 from refapp.importers.charts.rolls import Listed, Roll, given_roll, read_roll
 from refapp.importers.charts.writing import calculator_file
-from refapp.importers.draft import Draft, ImportRefused
+from refapp.importers.draft import Draft, ImportRefused, refuse_any
 from refapp.importers.naming import source_id
 from refapp.importers.options import Options
 from refapp.importers.sheets import read_sheets
-from refapp.importers.sheets.cells import Cell, Row, Sheet, filled, refuse_any, shorten, some
+from refapp.importers.sheets.cells import Cell, Row, Sheet, filled
+from refapp.importers.wording import counted, shorten, some
 from refapp.packs.folders import CALCULATORS
 
 LONGEST_TITLE = 100
@@ -132,8 +133,9 @@ def _found(name: str, layout: Layout, roll: Roll, columns: Columns) -> list[str]
         return first if first == last else f"{first} to {last}"
 
     rows = f"{len(layout.body)} rows ({run(layout.body[0][0].text, layout.body[-1][0].text)})"
-    count = len(layout.columns)
-    across = f"{count} column{'s' * (count != 1)} ({run(layout.columns[0].text, layout.columns[-1].text)})"
+    across = (
+        f"{counted(len(layout.columns), 'column')} ({run(layout.columns[0].text, layout.columns[-1].text)})"
+    )
     lines = [
         f"The chart {name}: {rows} and {across}.",
         f"Dice: {roll.text} ({roll.reason}).",

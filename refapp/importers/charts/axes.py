@@ -8,7 +8,8 @@ from refapp.engine.axis import Axis
 from refapp.engine.dice import read_dice
 from refapp.engine.errors import Mistake
 from refapp.importers.charts.layout import Layout, ranges_of
-from refapp.importers.sheets.cells import Row, refuse_any
+from refapp.importers.draft import refuse_any
+from refapp.importers.sheets.cells import Row
 
 
 def with_plain_rolls(layout: Layout) -> Layout:

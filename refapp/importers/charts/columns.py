@@ -8,9 +8,9 @@ from refapp.engine.axis import read_band
 from refapp.engine.headings import read_ratio
 from refapp.importers.charts import words
 from refapp.importers.charts.layout import Layout
-from refapp.importers.draft import ImportRefused
+from refapp.importers.draft import ImportRefused, refuse_any
 from refapp.importers.options import COLUMN_KINDS
-from refapp.importers.sheets.cells import Cell, Row, filled, refuse_any
+from refapp.importers.sheets.cells import Cell, Row, filled
 
 SCALES = COLUMN_KINDS[:4]
 

@@ -5,8 +5,9 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 from refapp.importers.charts.words import is_heading, is_scale, names_dice, names_remarks
-from refapp.importers.draft import ImportRefused
-from refapp.importers.sheets.cells import Cell, Row, Sheet, filled, refuse_any, skipped
+from refapp.importers.draft import ImportRefused, refuse_any
+from refapp.importers.sheets.cells import Cell, Row, Sheet, filled, skipped
+from refapp.importers.wording import counted
 
 MAX_CHART_CELLS = 20_000
 
@@ -227,6 +228,6 @@ def _ragged(row: Row, head: Row, results: list[int], repeats: list[int], unheade
 
 def ragged_row(heading: Cell, count: int, columns: int, why: str) -> str:
     return (
-        f"Row {heading.text} (line {heading.row}) has {count} result{'s' * (count != 1)} for {columns} "
-        f"column{'s' * (columns != 1)}. {why}. Compare the row with the printed chart."
+        f"Row {heading.text} (line {heading.row}) has {counted(count, 'result')} "
+        f"for {counted(columns, 'column')}. {why}. Compare the row with the printed chart."
     )

@@ -9,9 +9,9 @@ from refapp.engine.headings import Range, read_ranges
 from refapp.importers.charts import words
 from refapp.importers.charts.finding import Block, ragged_row
 from refapp.importers.charts.rolls import Listed
-from refapp.importers.draft import ImportRefused
+from refapp.importers.draft import ImportRefused, refuse_any
 from refapp.importers.options import Options
-from refapp.importers.sheets.cells import Cell, Row, filled, refuse_any
+from refapp.importers.sheets.cells import Cell, Row, filled
 
 _EITHER_WAY = "The rolls could run down the side or along the top. Add --upright or --turned."
 _TAKEN_UPRIGHT = "The rolls were taken to run down the side. If they run along the top, add --turned."

@@ -4,8 +4,9 @@ from refapp.engine.dice import READINGS
 from refapp.importers.charts.columns import SCALES
 from refapp.importers.charts.layout import Layout
 from refapp.importers.charts.words import is_nothing
+from refapp.importers.draft import refuse_any
 from refapp.importers.markup import yaml_value
-from refapp.importers.sheets.cells import Row, refuse_any
+from refapp.importers.sheets.cells import Row
 from refapp.packs.numbers import slug
 
 WIDEST_ALIGNED = 40

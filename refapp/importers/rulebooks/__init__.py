@@ -1,7 +1,6 @@
 """Rulebooks into pack files: a reader for each format, then one splitter."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -9,6 +8,7 @@ from refapp.importers.draft import (
     MEGABYTE,
     Draft,
     ImportRefused,
+    Progress,
     check_size,
     is_binary,
     read_text,
@@ -22,8 +22,6 @@ from refapp.importers.rulebooks.sections import Section
 from refapp.importers.rulebooks.terms import abbreviations, split_glossary
 from refapp.importers.rulebooks.writing import pack_files
 from refapp.packs.numbers import slug
-
-Progress = Callable[[int, int], None]
 
 HTML_SUFFIXES = (".html", ".htm", ".xhtml")
 MARKDOWN_SUFFIXES = (".md", ".markdown")
@@ -46,7 +44,6 @@ class Book:
 
 
 def import_rulebook(path: Path, encoding: str | None = None, progress: Progress | None = None) -> Draft:
-    """`progress` is told the pages done and their total."""
     book = read_book(path, encoding, progress)
     sections = book.sections
     synonyms = abbreviations(sections)

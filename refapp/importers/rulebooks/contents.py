@@ -7,7 +7,7 @@ from statistics import median_low
 from refapp.importers.rulebooks.candidates import Candidate
 from refapp.importers.rulebooks.layout import Line
 from refapp.importers.rulebooks.mending import LEADER
-from refapp.importers.rulebooks.numbers import Parts, opening, parts, skipped
+from refapp.importers.rulebooks.numbers import Parts, opening, opens_rule, parts, skipped
 from refapp.importers.rulebooks.paragraphs import Paragraph
 
 MIN_LINES = 3
@@ -98,8 +98,7 @@ def without_printed_contents(front: list[Paragraph], titles: list[str]) -> list[
             continue
         names_section = letters in known and (not line.prominence or paged or opening(line.text) is not None)
         in_list = in_list and (names_section or paged)
-        numbered = (found := opening(line.text)) is not None and found.dotted
-        if in_list or (names_section and (line.navigation or paged or numbered)):
+        if in_list or (names_section and (line.navigation or paged or opens_rule(line.text))):
             found_list = True
         else:
             kept.append(line)

@@ -3,9 +3,7 @@
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import docx
 from docx.opc.exceptions import OpcError
@@ -14,28 +12,20 @@ from docx.oxml.ns import qn
 from lxml import etree
 
 from refapp.importers.draft import MEGABYTE, ImportRefused, check_unpacked_size
-from refapp.importers.rulebooks.flow import Grid, Run, from_rows, from_runs, mark_large_type, numeral
+from refapp.importers.rulebooks.docx_numbering import Numbering
+from refapp.importers.rulebooks.docx_xml import Element, is_on, setting, within
+from refapp.importers.rulebooks.flow import Grid, Run, from_rows, from_runs, mark_large_type
 from refapp.importers.rulebooks.mending import raised, tidy
 from refapp.importers.rulebooks.paragraphs import HEADING_LEVELS, Paragraph
 
-Element = Any  # python-docx leaves its XML elements untyped
 MAX_UNPACKED_BYTES = 200 * MEGABYTE
 MAX_STYLE_DEPTH = 20
 DEFAULT_HALF_POINTS = "20"
 
-_P, _TABLE, _RUN, _BOX, _VALUE = (qn(f"w:{name}") for name in ("p", "tbl", "r", "txbxContent", "val"))
+_P, _TABLE, _RUN, _BOX = (qn(f"w:{name}") for name in ("p", "tbl", "r", "txbxContent"))
 _CHARACTERS = {qn("w:tab"): " ", qn("w:br"): "\n", qn("w:cr"): "\n", qn("w:noBreakHyphen"): "-"}
-# A drawing is stored twice, once as a fallback; text that was moved stays at its old place too.
-_COPIES = {"{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback", qn("w:moveFrom")}
 # The Symbol font files these under letters of its own.
 _SIGNS = {"A3": "≤", "B3": "≥", "B9": "≠", "B1": "±", "B4": "×", "B8": "÷", "2D": "−", "2B": "+", "AE": "→"}
-_NUMERALS = {
-    "lowerLetter": "a",
-    "upperLetter": "A",
-    "lowerRoman": "i",
-    "upperRoman": "I",
-    "decimalZero": "01",
-}
 _EQUATION = qn("m:oMath")
 _EQUATION_FORMS = {qn("m:d"): "({})", qn("m:sup"): "^{}", qn("m:rad"): "√({})"}
 
@@ -61,32 +51,12 @@ def read_docx(path: Path) -> tuple[list[Paragraph], str]:
         raise ImportRefused("It is damaged, or not a Word document. Save it again as DOCX.") from error
 
 
-def _within(parent: Element, *tags: str) -> Iterator[Element]:
-    """The nearest descendants with these tags."""
-    for child in parent:
-        if child.tag in tags:
-            yield child
-        elif child.tag not in _COPIES:
-            yield from _within(child, *tags)
-
-
-def _setting(owners: list[Element], path: str) -> str | None:
-    """From the first that has it. A switch with no value is on."""
-    steps = "/".join(qn(f"w:{step}") for step in path.split("/"))
-    found = next((found for owner in owners if (found := owner.find(steps)) is not None), None)
-    return None if found is None else str(found.get(_VALUE, "1"))
-
-
-def _is_on(owners: list[Element], path: str) -> bool:
-    return _setting(owners, path) in ("1", "true", "on")
-
-
 class _Reader:
     def __init__(self, styles: Element, parts: dict[str, Element]) -> None:
         self.styles = {style.get(qn("w:styleId")): style for style in styles.iter(qn("w:style"))}
         self.defaults = [style for style in self.styles.values() if style.get(qn("w:default")) == "1"]
         self.defaults += styles.iter(qn("w:rPrDefault"))
-        self.numbering = _Numbering(parts.get("numbering", []))
+        self.numbering = Numbering(parts.get("numbering", []))
         self.notes = {
             (qn(f"w:{kind}Reference"), note.get(qn("w:id"))): note
             for kind in ("footnote", "endnote")
@@ -96,18 +66,18 @@ class _Reader:
 
     def blocks(self, parent: Element) -> list[Paragraph]:
         paragraphs = []
-        for block in _within(parent, _P, _TABLE):
+        for block in within(parent, _P, _TABLE):
             paragraphs += self._paragraph(block) if block.tag == _P else self._table(block)
         return paragraphs
 
     def _table(self, table: Element) -> list[Paragraph]:
         grid = Grid()
-        for row in _within(table, qn("w:tr")):
+        for row in within(table, qn("w:tr")):
             grid.rows.append([])
-            if skipped := int(_setting([row], "trPr/gridBefore") or 0):
+            if skipped := int(setting([row], "trPr/gridBefore") or 0):
                 grid.add([], skipped)
-            for cell in _within(row, qn("w:tc")):
-                grid.add(self.blocks(cell), int(_setting([cell], "tcPr/gridSpan") or 1))
+            for cell in within(row, qn("w:tc")):
+                grid.add(self.blocks(cell), int(setting([cell], "tcPr/gridSpan") or 1))
         return from_rows(grid.rows, None)
 
     def _styles(self, name: str | None) -> list[Element]:
@@ -115,28 +85,28 @@ class _Reader:
         chain: list[Element] = []
         while name in self.styles and len(chain) < MAX_STYLE_DEPTH:
             chain.append(self.styles[name])
-            name = _setting(chain[-1:], "basedOn")
+            name = setting(chain[-1:], "basedOn")
         return chain
 
     def _paragraph(self, element: Element) -> list[Paragraph]:
-        style = _setting([element], "pPr/pStyle")
+        style = setting([element], "pPr/pStyle")
         styles = self._styles(style)
-        name = (_setting(styles, "name") or "").lower()
+        name = (setting(styles, "name") or "").lower()
         owners = [element, *styles]
-        outline = int(_setting(owners, "pPr/outlineLvl") or 9)
+        outline = int(setting(owners, "pPr/outlineLvl") or 9)
         like = Paragraph("", navigation=name.startswith("toc "), aside="quote" in name)
         if name == "title" or outline < 9:
             like.prominence = HEADING_LEVELS[
                 0 if name == "title" else min(outline + 1, len(HEADING_LEVELS) - 1)
             ]
-        runs = [self._run(run, styles) for run in _within(element, _RUN, _EQUATION)]
+        runs = [self._run(run, styles) for run in within(element, _RUN, _EQUATION)]
         if name == "title":
             self.title = self.title or tidy("".join(run.text for run in runs))
         if label := self.numbering.label(owners, style):
             text, level = label
             like.depth = 0 if like.prominence or re.search(r"\d\.\d", text) else level + 1
             runs.insert(0, Run(f"{text} "))
-        attached = list(_within(element, _BOX))
+        attached = list(within(element, _BOX))
         for reference in element.iter(qn("w:footnoteReference"), qn("w:endnoteReference")):
             if (key := (reference.tag, reference.get(qn("w:id")))) in self.notes:
                 attached.append(self.notes.pop(key))
@@ -146,56 +116,11 @@ class _Reader:
         return from_runs(runs, like) + beside
 
     def _run(self, run: Element, styles: list[Element]) -> Run:
-        owners = [run, *self._styles(_setting([run], "rPr/rStyle")), *styles, *self.defaults]
+        owners = [run, *self._styles(setting([run], "rPr/rStyle")), *styles, *self.defaults]
         text = f" {_equation(run)} " if run.tag == _EQUATION else "".join(map(_text, run))
-        text = raised(text) if _setting(owners, "rPr/vertAlign") == "superscript" else text
-        size = float(_setting(owners, "rPr/sz") or DEFAULT_HALF_POINTS)
-        return Run(text, _is_on(owners, "rPr/b"), size, _is_on(owners, "rPr/strike"))
-
-
-class _Numbering:
-    """Word stores no automatic number: it counts the paragraphs of each list as it shows them."""
-
-    def __init__(self, definitions: Element) -> None:
-        self.lists = {each.get(qn("w:numId")): each for each in _within(definitions, qn("w:num"))}
-        self.schemes = {
-            each.get(qn("w:abstractNumId")): list(each.iter(qn("w:lvl")))
-            for each in _within(definitions, qn("w:abstractNum"))
-        }
-        self.counts: dict[str | None, dict[int, int]] = {}
-        self.started: set[tuple[str | None, int]] = set()
-
-    def label(self, owners: list[Element], style: str | None) -> tuple[str, int] | None:
-        """The next label of the paragraph's list (empty for a bullet) and its level."""
-        list_id = _setting(owners, "pPr/numPr/numId")
-        if list_id not in self.lists:
-            return None
-        scheme = _setting([self.lists[list_id]], "abstractNumId")
-        overrides = {
-            int(each.get(qn("w:ilvl"))): each for each in self.lists[list_id].iter(qn("w:lvlOverride"))
-        }
-        defined = [*self.schemes.get(scheme, []), *self.lists[list_id].iter(qn("w:lvl"))]
-        levels = {int(each.get(qn("w:ilvl"))): [each] for each in defined}
-        styled = next((at for at, each in levels.items() if style and _setting(each, "pStyle") == style), 0)
-        level = int(_setting(owners, "pPr/numPr/ilvl") or styled)
-        if level not in levels:
-            return None
-        starts = {at: int(_setting(each, "start") or 0) for at, each in levels.items()}
-        counts = {at: count for at, count in self.counts.get(scheme, {}).items() if at <= level}
-        counts[level] = counts.get(level, starts[level] - 1) + 1
-        if level in overrides and (list_id, level) not in self.started:
-            self.started.add((list_id, level))
-            counts[level] = int(_setting([overrides[level]], "startOverride") or counts[level])
-        self.counts[scheme] = counts = {at: start for at, start in starts.items() if at < level} | counts
-        if _setting(levels[level], "numFmt") == "bullet":
-            return "", level
-
-        def spell(place: re.Match[str]) -> str:
-            at = int(place[1]) - 1
-            form = None if _is_on(levels[level], "isLgl") else _setting(levels.get(at, []), "numFmt")
-            return numeral(counts.get(at, 0), _NUMERALS.get(form or "", "1"))
-
-        return re.sub(r"%(\d)", spell, _setting(levels[level], "lvlText") or ""), level
+        text = raised(text) if setting(owners, "rPr/vertAlign") == "superscript" else text
+        size = float(setting(owners, "rPr/sz") or DEFAULT_HALF_POINTS)
+        return Run(text, is_on(owners, "rPr/b"), size, is_on(owners, "rPr/strike"))
 
 
 def _text(element: Element) -> str:

@@ -6,10 +6,11 @@ from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from refapp.importers.rulebooks.mending import tidy
-from refapp.importers.rulebooks.numbers import is_bare_number, opening
+from refapp.importers.rulebooks.numbers import is_bare_number, opening, opens_rule
 from refapp.importers.rulebooks.paragraphs import (
     BOLD_LINE,
     BULLET,
+    LARGE_TYPE,
     Paragraph,
     body_size,
     could_be_title,
@@ -117,7 +118,7 @@ def from_rows(rows: list[Row], page: str | None) -> list[Paragraph]:
     """A table, or its cells' paragraphs in turn where it only lays the page out."""
     cells = [cell for row in rows for cell in row if cell]
     texts = [[" ".join(paragraph.words for paragraph in cell) for cell in row] for row in rows]
-    ruled = sum(_starts_rule(cell) for cell in cells)
+    ruled = sum(opens_rule(cell[0].text) for cell in cells)
     if (
         all(sum(map(bool, row)) <= 1 for row in rows)
         or any(len(text) > LAYOUT_CELL_CHARS for row in texts for text in row)
@@ -142,11 +143,6 @@ def _across(row: Row) -> list[Paragraph]:
     return paragraphs
 
 
-def _starts_rule(cell: list[Paragraph]) -> bool:
-    found = opening(cell[0].text)
-    return found is not None and found.dotted
-
-
 def _has_prose(texts: list[list[str]]) -> bool:
     return any(len(text) > 40 for row in texts for text in row)
 
@@ -155,7 +151,7 @@ def mark_large_type(paragraphs: list[Paragraph]) -> list[Paragraph]:
     """Short paragraphs in larger type than the body's are headings."""
     body = body_size((paragraph.size, paragraph.text) for paragraph in paragraphs)
     for paragraph in paragraphs:
-        larger = body and paragraph.size > 1.08 * body
+        larger = body and paragraph.size > LARGE_TYPE * body
         if larger and paragraph.prominence <= BOLD_LINE and could_be_title(paragraph.text):
             paragraph.prominence = paragraph.size / body
     return paragraphs

@@ -171,7 +171,14 @@ class _Reader:
             place_lines(runs, element.place, element.sheet)
         else:
             depth = max(element.depth, 1) if self.item else 0
-            like = Paragraph("", "", element.prominence, self.page, depth, element.aside, element.navigation)
+            like = Paragraph(
+                "",
+                prominence=element.prominence,
+                page=self.page,
+                depth=depth,
+                aside=element.aside,
+                navigation=element.navigation,
+            )
             self.outputs[-1] += from_runs(runs, like)
         self.item = False
 

@@ -2,6 +2,7 @@
 
 from bisect import bisect
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from statistics import median
@@ -53,18 +54,21 @@ class Line:
         return self.lead == self.text
 
 
-def line_of(row: list[Fragment], page: str | None, block: int) -> Line:
+def lead_of(pieces: Iterable[Fragment | Line], between: str) -> str:
+    """The bold words that a run of pieces starts with."""
     lead = []
-    for fragment in row:
-        lead.append(fragment.lead)
-        if fragment.lead != fragment.text:
+    for piece in pieces:
+        lead.append(piece.lead)
+        if piece.lead != piece.text:
             break
+    return between.join(lead).strip()
+
+
+def line_of(row: list[Fragment], page: str | None, block: int) -> Line:
     main = max(row, key=lambda fragment: len(fragment.text))
     text = " ".join(fragment.text for fragment in row)
     left, right = row[0].left, row[-1].right
-    return Line(
-        row, text, " ".join(lead).strip(), left, right, main.baseline, main.size, main.face, page, block
-    )
+    return Line(row, text, lead_of(row, " "), left, right, main.baseline, main.size, main.face, page, block)
 
 
 def rows(fragments: list[Fragment]) -> list[list[Fragment]]:

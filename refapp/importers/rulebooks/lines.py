@@ -13,16 +13,18 @@ from refapp.importers.rulebooks.layout import (
     Line,
     Page,
     columns,
+    lead_of,
     line_of,
     rows,
     type_size,
 )
 from refapp.importers.rulebooks.margins import drop_running_heads
 from refapp.importers.rulebooks.mending import LEADER
-from refapp.importers.rulebooks.numbers import opening
+from refapp.importers.rulebooks.numbers import opening, opens_rule
 from refapp.importers.rulebooks.paragraphs import (
     BOLD_LINE,
     BULLET,
+    LARGE_TYPE,
     LIST_LABEL,
     Paragraph,
     body_size,
@@ -64,7 +66,7 @@ def _is_sidebar(block: list[Fragment], blocks: list[list[Fragment]], size: float
     """Prose in small type, with no rule or large heading in it, beside a column of the book's own type."""
     if type_size(block) > SMALL_TYPE * size or sum(len(each.text) > 20 for each in block) < 3:
         return False
-    if any(each.size > 1.08 * size or ((found := opening(each.lead)) and found.dotted) for each in block):
+    if any(each.size > LARGE_TYPE * size or opens_rule(each.lead) for each in block):
         return False
     top, foot = block[0].baseline - 2 * size, block[-1].baseline
     return any(
@@ -131,7 +133,7 @@ def _interrupted(groups: list[list[Line] | Paragraph], line: Line) -> list[Line]
                 and not _stops_short(last, line)
             ):
                 return group
-            if (found := opening(group[0].text)) and found.dotted:
+            if opens_rule(group[0].text):
                 break
     return None
 
@@ -159,7 +161,7 @@ def _breaks(group: list[Line], line: Line, setting: Setting) -> bool:
         return True
     finished = ends_sentence(above.text)
     numbered = opening(line.text) is not None
-    if all(earlier.bold for earlier in group[-4:]) or em > 1.08 * setting.size:
+    if all(earlier.bold for earlier in group[-4:]) or em > LARGE_TYPE * setting.size:
         return _ends_heading(above, line, numbered)
     if LIST_LABEL.match(line.text) and (finished or above.text.endswith((";", "; and", "; or"))):
         return True
@@ -200,15 +202,10 @@ def _ends_heading(above: Line, line: Line, numbered: bool) -> bool:
 
 def _paragraph(group: list[Line], setting: Setting, runs_on: bool) -> Paragraph:
     first = group[0]
-    lead = []
-    for line in group:
-        lead.append(line.lead)
-        if not line.bold:
-            break
     text = "\n".join(line.text for line in group)
-    paragraph = Paragraph(text, "\n".join(lead).strip(), page=first.page, aside=first.aside, runs_on=runs_on)
+    paragraph = Paragraph(text, lead_of(group, "\n"), page=first.page, aside=first.aside, runs_on=runs_on)
     if could_be_title(text) and not runs_on:
-        if first.size > 1.08 * setting.size:
+        if first.size > LARGE_TYPE * setting.size:
             paragraph.prominence = round(first.size / setting.size, 2)
         elif paragraph.lead == text and first.size > 0.92 * setting.size:
             paragraph.prominence = BOLD_LINE

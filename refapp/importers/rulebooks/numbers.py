@@ -44,6 +44,12 @@ def opening(text: str) -> Opening | None:
     return Opening(number, match.end(), (match["word"] or "").lower() + style, (match["stray"] or "").strip())
 
 
+def opens_rule(text: str) -> bool:
+    """With a dotted number. A whole one may be a list's."""
+    found = opening(text)
+    return found is not None and found.dotted
+
+
 def is_bare_number(text: str) -> bool:
     return _OPENING.fullmatch(text) is not None
 

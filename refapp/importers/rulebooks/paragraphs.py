@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 # How much a heading stands out, as a multiple of the body's type size.
 BOLD_LINE = 1.0
+LARGE_TYPE = 1.08  # above this, its size alone makes a line a heading
 HEADING_LEVELS = (2.0, 1.7, 1.45, 1.25, 1.15, 1.1)
 MAX_TITLE_CHARS = 110
 

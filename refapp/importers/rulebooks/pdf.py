@@ -4,7 +4,7 @@ import ctypes
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
@@ -13,7 +13,7 @@ from typing import NamedTuple
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from refapp.importers.draft import ImportRefused
+from refapp.importers.draft import ImportRefused, Progress
 from refapp.importers.rulebooks.layout import Fragment, Page
 from refapp.importers.rulebooks.lines import from_pages
 from refapp.importers.rulebooks.mending import raised, tidy
@@ -58,7 +58,7 @@ class Word:
     starts_line: bool  # as PDFium sees it
 
 
-def read_pdf(path: Path, progress: Callable[[int, int], None]) -> tuple[list[Paragraph], list[int]]:
+def read_pdf(path: Path, progress: Progress) -> tuple[list[Paragraph], list[int]]:
     """The paragraphs, and the numbers of the pages that hold no text."""
     try:
         with pdfium.PdfDocument(path) as document:
@@ -138,11 +138,7 @@ def _words(sheet: pdfium.PdfPage) -> Iterator[Word]:
         if kind.dingbat and word[0] < "\u0100":  # a symbol that the font files under some letter
             word = "♦" + word[1:]
         if word[-1].isdigit() and "/" not in word and type_at(last).size < 0.75 * kind.size:
-            full = (
-                max(index for index in range(first, last) if type_at(index).size >= 0.75 * kind.size)
-                + 1
-                - first
-            )
+            full = 1 + max(at for at in range(last - first) if type_at(first + at).size >= 0.75 * kind.size)
             word = word[:full] + raised(word[full:])
         yield Word(word, left, max(right, left), baseline, kind, text[first - 1] == "\n")
 

@@ -8,10 +8,10 @@ from string import ascii_lowercase
 from refapp.importers.markup import escape
 from refapp.importers.rulebooks.numbers import Parts, parts, readings, skipped
 from refapp.importers.rulebooks.sections import Section
+from refapp.importers.wording import counted, some
 from refapp.packs.links import Linker
 from refapp.packs.numbers import DOTTED, known_spelling, number_order
 
-SHOWN = 12
 _ANY_DOTTED = re.compile(r"\b\w+(?:\.\d\w*)+")
 _BRACKETED = re.compile(rf"[(\[,] ?({DOTTED})(?=[)\],;])")
 
@@ -50,7 +50,7 @@ def found(chapters: list[Section], sections: list[Section], abbreviations: int) 
         (abbreviations, "abbreviation", ""),
         (sum(bool(paragraph.rows) for section in sections for paragraph in section.body), "table", ""),
     ]
-    return [f"{count} {name}{'s' * (count != 1)}{more}" for count, name, more in counts if count]
+    return [counted(count, name) + more for count, name, more in counts if count]
 
 
 def worth_a_look(sections: list[Section], unheld: dict[str, Section], blank_pages: list[int]) -> list[str]:
@@ -67,7 +67,7 @@ def worth_a_look(sections: list[Section], unheld: dict[str, Section], blank_page
         ],
         "Pages with no text (pictures or scans)": [str(page) for page in blank_pages],
     }
-    notes = [f"{label}: {_some(items)}" for label, items in lists.items() if items]
+    notes = [f"{label}: {some(items)}" for label, items in lists.items() if items]
     if not numbers:
         how = (
             "It is split at its headings"
@@ -93,8 +93,3 @@ def _in_order(numbers: list[str]) -> list[str]:
 def _is_custom(before: str, after: str, gap: int) -> bool:
     """Books leave out the letters l and o, which look like digits."""
     return gap == 1 and before[-1] + after[-1] in ("km", "np")
-
-
-def _some(items: list[str]) -> str:
-    more = f", and {len(items) - SHOWN} more" if len(items) > SHOWN else ""
-    return ", ".join(items[:SHOWN]) + more

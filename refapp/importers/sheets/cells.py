@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from refapp.importers.draft import MEGABYTE, ImportRefused, without_colour_codes
+from refapp.importers.wording import shorten, some
 
 MAX_TABLE_BYTES = 20 * MEGABYTE
 MAX_ROWS = 20_000
@@ -13,7 +14,6 @@ LAST_ROW = 1_048_576  # a spreadsheet may save empty rows down to here
 MAX_COLUMNS = 500
 MAX_CELLS = 500_000
 HEADER_WITHIN = 30  # rows from the top
-MOST_NAMED = 12
 
 _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u2060\ufeff\ud800-\udfff]")
 _MONTH = (
@@ -86,11 +86,6 @@ def clean(text: str) -> str:
     return "\n".join(" ".join(line.split()) for line in lines).strip()
 
 
-def shorten(text: str, most: int = 60) -> str:
-    line = " ".join(text.split())
-    return line if len(line) <= most else line[: most - 3] + "..."
-
-
 def filled(row: Iterable[Cell]) -> Row:
     return [cell for cell in row if cell.text]
 
@@ -99,17 +94,6 @@ def skipped(rows: Iterable[Row], where: str) -> list[str]:
     """A line for the report, so that nothing is dropped in silence."""
     texts = [shorten(" ".join(dict.fromkeys(cell.text for cell in filled(row)))) for row in rows]
     return [f"Left out, {where}: {some(f'“{text}”' for text in texts)}."] if texts else []
-
-
-def some(names: Iterable[str], between: str = ", ") -> str:
-    listed = list(names)
-    more = [f"and {len(listed) - MOST_NAMED} more"] if len(listed) > MOST_NAMED else []
-    return between.join(listed[:MOST_NAMED] + more)
-
-
-def refuse_any(faults: Iterable[str | None], advice: str | None = None) -> None:
-    if found := [fault for fault in faults if fault]:
-        raise ImportRefused(some(found, "\n") + (f"\n{advice}" if advice else ""))
 
 
 def check_extent(rows: int, columns: int) -> None:

@@ -1,0 +1,61 @@
+"""The numbers that Word makes by itself."""
+
+import re
+
+from docx.oxml.ns import qn
+
+from refapp.importers.rulebooks.docx_xml import Element, is_on, setting, within
+from refapp.importers.rulebooks.flow import numeral
+
+_NUMERALS = {
+    "lowerLetter": "a",
+    "upperLetter": "A",
+    "lowerRoman": "i",
+    "upperRoman": "I",
+    "decimalZero": "01",
+}
+
+
+class Numbering:
+    """Word stores no automatic number: it counts the paragraphs of each list as it shows them."""
+
+    def __init__(self, definitions: Element) -> None:
+        self.lists = {each.get(qn("w:numId")): each for each in within(definitions, qn("w:num"))}
+        self.schemes = {
+            each.get(qn("w:abstractNumId")): list(each.iter(qn("w:lvl")))
+            for each in within(definitions, qn("w:abstractNum"))
+        }
+        self.counts: dict[str | None, dict[int, int]] = {}
+        self.started: set[tuple[str | None, int]] = set()
+
+    def label(self, owners: list[Element], style: str | None) -> tuple[str, int] | None:
+        """The next label of the paragraph's list (empty for a bullet) and its level."""
+        list_id = setting(owners, "pPr/numPr/numId")
+        if list_id not in self.lists:
+            return None
+        scheme = setting([self.lists[list_id]], "abstractNumId")
+        overrides = {
+            int(each.get(qn("w:ilvl"))): each for each in self.lists[list_id].iter(qn("w:lvlOverride"))
+        }
+        defined = [*self.schemes.get(scheme, []), *self.lists[list_id].iter(qn("w:lvl"))]
+        levels = {int(each.get(qn("w:ilvl"))): [each] for each in defined}
+        styled = next((at for at, each in levels.items() if style and setting(each, "pStyle") == style), 0)
+        level = int(setting(owners, "pPr/numPr/ilvl") or styled)
+        if level not in levels:
+            return None
+        starts = {at: int(setting(each, "start") or 0) for at, each in levels.items()}
+        counts = {at: count for at, count in self.counts.get(scheme, {}).items() if at <= level}
+        counts[level] = counts.get(level, starts[level] - 1) + 1
+        if level in overrides and (list_id, level) not in self.started:
+            self.started.add((list_id, level))
+            counts[level] = int(setting([overrides[level]], "startOverride") or counts[level])
+        self.counts[scheme] = counts = {at: start for at, start in starts.items() if at < level} | counts
+        if setting(levels[level], "numFmt") == "bullet":
+            return "", level
+
+        def spell(place: re.Match[str]) -> str:
+            at = int(place[1]) - 1
+            form = None if is_on(levels[level], "isLgl") else setting(levels.get(at, []), "numFmt")
+            return numeral(counts.get(at, 0), _NUMERALS.get(form or "", "1"))
+
+        return re.sub(r"%(\d)", spell, setting(levels[level], "lvlText") or ""), level
