@@ -28,7 +28,7 @@ MAX_HITS = 100
 MAX_STACK = 200
 _SETTLING_LOOKS = 3
 _MOST_HTML_KEPT = 8000
-_MOST_INDEXED = 15_000  # entries in the indexes of single games, beside the index of all
+_MOST_INDEXED = 10_000  # entries in the indexes of single games, beside the index of all
 
 
 class _Snapshot(Shelf):
