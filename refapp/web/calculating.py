@@ -70,6 +70,8 @@ def _hidden(sheet: Worksheet, stage: int) -> dict[str, str]:
     if not (sheet.dice or sheet.totals):
         return chosen
     thrown = {name: as_text(getattr(sheet, name)) for name in THROWN}
+    if any(each.required and name not in sheet.given for name, each in sheet.calculator.inputs.items()):
+        return {**chosen, **thrown}  # a roll from the search box waits for what is missing
     return {**chosen, **thrown, "_for": sheet.situation, "_stage": str(stage)}
 
 
@@ -116,6 +118,7 @@ def _update(site: Site, pack: Pack, sheet: Worksheet, update: Update) -> dict[st
     query = {name: sheet.given.get(name), "_do": action}
     return {
         "tracker": name,
+        "to": as_text(update["to"]),
         "words": words,
         "url": site.library.urls.page("games", pack.id, "position", query=query),
     }

@@ -9,7 +9,7 @@ from zlib import crc32
 
 from refapp.engine.calculation import Calculation, Stage
 from refapp.engine.errors import BadInput, did_you_mean
-from refapp.engine.values import as_text, show
+from refapp.engine.values import as_text
 from refapp.web import forms, roster
 from refapp.web.charts import steps_of
 from refapp.web.forms import Action, Given
@@ -40,13 +40,12 @@ class Worksheet:
     @classmethod
     def read(cls, calculator: "Calculator", query: Query) -> "Worksheet":
         inputs = calculator.inputs
-        starts = {name: show(each.start) for name, each in inputs.items() if each.start and each.required}
         totals, dice = (whole_numbers(name, query.getlist(name)) for name in THROWN)
         # A misspelt input must not pass in silence. Other parameters, such as a messenger adds, may.
         for name in query.keys() - inputs.keys() - {*THROWN, "roll"}:
             if not name.startswith("_") and (offer := did_you_mean(name, inputs)):
                 raise BadInput({name: f"There is no such input. {offer}"})
-        return cls(calculator, starts | forms.given_in(query, inputs), totals, dice)
+        return cls(calculator, forms.given_in(query, inputs), totals, dice)
 
     @classmethod
     def behind(cls, calculator: "Calculator", answer: Calculation) -> "Worksheet":

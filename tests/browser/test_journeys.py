@@ -164,6 +164,7 @@ def test_an_old_result_never_stands_beside_new_inputs(new_phone):
 
 def test_replacements_stop_for_the_choice(phone):
     phone.goto("games/verdun/calculators/replacement-procedure?assaults=14&disordered=6&side=french")
+    tap(phone, "Date of the turn: later")
     tap(phone, "7")
     expect(result(phone)).to_have_text("up to 4")
     tap(phone, "3")
@@ -264,7 +265,7 @@ def test_the_position_survives_fills_calculators_and_follows_results(phone):
     tap(phone, "5")
     tap(phone, "6")
     expect(result(phone)).to_have_text("Snow")
-    phone.locator("[data-update]").click()
+    phone.locator("[data-update]:visible").click()  # the date is tracked already
     expect(phone.locator("#toast")).to_contain_text("Saved")
     tap(phone, "Restart")
     expect(phone.get_by_label("Rain or snow last turn")).to_be_checked()
@@ -274,6 +275,14 @@ def test_the_position_survives_fills_calculators_and_follows_results(phone):
     expect(phone.locator("#position > summary")).not_to_contain_text("last turn")
     phone.reload()
     expect(phone.locator("#input-date")).to_have_value("1916-03-06")
+
+
+def test_a_date_is_typed_once(phone):
+    phone.goto("games/verdun/calculators/weather?date=1916-10-23&dice=1")
+    phone.locator("[data-update=date]").click()
+    expect(phone.locator("#toast")).to_contain_text("Saved")
+    phone.goto("games/verdun/calculators/reserves")
+    expect(phone.locator("#input-date")).to_have_value("1916-10-23")
 
 
 def test_the_turn_tab_returns_to_the_phase(phone):

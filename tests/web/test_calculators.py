@@ -271,3 +271,10 @@ def test_no_button_or_address_breaks_a_page(visitor):
             )
 
     press()
+
+
+def test_a_date_is_asked_for_and_never_assumed(visitor):
+    assert "Snow" not in visitor.open("/games/verdun/calculators/weather?totals=5").text(".dock")
+    assert visitor.page.select_one("[name=date]")["value"] == ""
+    assert visitor.press("step:date:+").page.select_one("[name=date]")["value"] == "1916-02-28"
+    assert "Rolled 5" in visitor.text(".dock")  # the roll waited for it

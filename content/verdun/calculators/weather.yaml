@@ -46,6 +46,7 @@ reminders:
   - {text: Artillery halts unless it has an Engineer., see: rain, when: {result: Rain or Snow}}
   - {text: Add 1 to next turn's weather roll., see: rain, when: {result: Rain or Snow}}
 updates:
+  - {tracker: date, to: date}
   - {tracker: rain_last_turn, to: yes, when: {result: Rain or Snow}}
   - {tracker: rain_last_turn, to: no, when: {result: Fair or Drizzle}}
 examples:

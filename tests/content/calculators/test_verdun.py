@@ -101,7 +101,10 @@ def test_what_bad_weather_does(calculate, says, sky, die, day):
             "supply_range": supply,
         }
         assert says(reply["reminders"], *(["Artillery halts", "next turn"] if wet else []))
-        assert [(each["tracker"], each["to"]) for each in reply["updates"]] == [("rain_last_turn", wet)]
+        assert {each["tracker"]: each["to"] for each in reply["updates"]} == {
+            "date": day,
+            "rain_last_turn": wet,
+        }
     waiting = calculate("weather", die, date=day)
     assert (waiting["result"], waiting["values"]["weather"]) == (None, sky)
 

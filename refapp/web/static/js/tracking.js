@@ -11,11 +11,15 @@ function takeMovedTrackers(fields) {
 
 // The log tells which of this result's updates were made, so that none counts twice after a reload.
 function drawUpdates() {
-  for (const line of savedPosition().log) {
+  const { log, trackers } = savedPosition();
+  for (const line of log) {
     if (!line.tracker || line.from !== address()) break;
     document.getElementById(line.button)?.setAttribute("aria-current", true);
     movedHere.add(line.tracker);
   }
+  // One that would change nothing is not offered.
+  for (const link of all("[data-update]"))
+    link.hidden = !link.hasAttribute("aria-current") && trackers[link.dataset.update] === link.dataset.to;
 }
 
 whenShown((cause) => {
