@@ -67,7 +67,8 @@ trackers:
   british_control:
     type: yes/no
     label: British Control has occurred
-    help: Set this when the event occurs, and leave it set wherever the marker moves afterwards.
+    help: It stays set wherever the marker moves afterwards.
+    set_when: {british_stance: british-control}
     see: british-control
   french_plan:
     label: French plan

@@ -24,7 +24,8 @@ def show_calculation(reply: Calculation, labels: Mapping[str, str]) -> None:
     show_advice(reply["advice"])
     show_lines("Working", reply["working"])
     show_lines("Remember", reply["reminders"])
-    show_doubts(list(dict.fromkeys(reply["doubts"] + reply["chance_doubts"])))
+    show_doubts(reply["doubts"])
+    show_doubts(reply["chance_doubts"], "In doubt for other rolls, and so for the chances")
 
 
 def show_lines(title: str, lines: Sequence[Line]) -> None:
@@ -34,9 +35,9 @@ def show_lines(title: str, lines: Sequence[Line]) -> None:
         say(line["text"], (f"  [{line['entry']}]" if line["entry"] else "", "dim"), indent=2)
 
 
-def show_doubts(doubts: Sequence[str]) -> None:
+def show_doubts(doubts: Sequence[str], title: str = "In doubt") -> None:
     if doubts:
-        heading("In doubt")
+        heading(title)
     for doubt in doubts:
         say((doubt, "yellow"), indent=2)
 

@@ -26,8 +26,7 @@ def build(
             builder.cite(("inputs", name), declared.see)
         with builder.at(("inputs", name)):
             builder.add_input(name, declared)
-        if name not in builder.scope.names and name.isidentifier() and name not in ("yes", "no"):
-            builder.scope.define(name, "unknown")
+        builder.scope.stand_in(name)
     reported = build_body(builder, [])
     if not builder.faults:
         _check_whole(builder, reported)

@@ -1,7 +1,8 @@
 """A built calculator, and the calculation that it gives for some inputs and dice."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from operator import methodcaller
 from typing import Any, NamedTuple
 
 from refapp.engine import chances
@@ -69,12 +70,14 @@ class Calculator:
         }
         states, results = self._play(given, units, cup, log)
         cup.refuse_surplus()
+        if not cup.dice and all(len(stage["dice"]) == stage["count"] for stage in log.stages):
+            cup.dice, cup.totals = cup.totals, []  # each total was a single die
 
         done, state = len(results) == len(units), states[-1] if states else given
         endings, weights, total = next(iter(explored.values()))
         result = chances.summary(results) if done and results else None
         odds = chances.fractions(weights, total)
-        spreads = {name: _weights(endings, held.key) for name, (held, _) in self._values.items()}
+        spreads = {name: _weights(endings, held.get) for name, (held, _) in self._values.items()}
         means = {name: chances.mean(each, total) for name, each in spreads.items() if name in self._averaged}
         reminders = (line for each in states for one in self._parts.reminders if (line := one.line(each)))
         doubts = log.doubts if done else log.doubts | quiet.doubts
@@ -133,7 +136,10 @@ class Calculator:
 
     def _explore(self, given: State, log: Log, at: int = 0) -> _Explored:
         endings = self._program.explore(given, log, at)
-        results, total = _weights(endings, "result", self.spec.order), sum(weight for _, weight in endings)
+        results, total = (
+            _weights(endings, methodcaller("get", "result"), self.spec.order),
+            sum(weight for _, weight in endings),
+        )
         if sum(results.values()) != total:
             raise BadInput(_NO_RESULT)
         return _Explored(endings, results, total)
@@ -185,10 +191,12 @@ class Calculator:
         return range(min(0, max(low, -WIDEST_MODIFIER)), max(0, min(high, WIDEST_MODIFIER)) + 1)
 
 
-def _weights(endings: Sequence[tuple[State, int]], key: str, order: Sequence[str] = ()) -> dict[str, int]:
+def _weights(
+    endings: Sequence[tuple[State, int]], read: Callable[[State], object], order: Sequence[str] = ()
+) -> dict[str, int]:
     weights: dict[object, int] = {}
     for state, weight in endings:
-        value = state.get(key)
+        value = read(state)
         weights[value] = weights.get(value, 0) + weight
     return chances.in_order(weights, order)
 

@@ -2,6 +2,7 @@
 
 import calendar
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -92,6 +93,12 @@ class Scope:
             new = replace(new, kind="text" if "unknown" not in (old.kind, kind) else "unknown", choices=None)
         self.names[name] = new
         return new.key
+
+    def stand_in(self, name: str) -> None:
+        """Knows a name that failed to be defined, so that later steps raise no false alarm."""
+        if name not in self.names:
+            with suppress(Mistake):
+                self.define(name, "unknown")
 
     def find(self, name: str) -> Name:
         if name not in self.names:

@@ -86,12 +86,7 @@ def _use(builder: Builder, path: KeyPath, spec: StepSpec) -> None:
             builder.add_input(name, declared.spec)
         reads = builder.watching()
         outer = builder.scope.names.get(spec.with_.get(name, name))
-        if (
-            outer
-            and outer.input
-            and outer.input.type == declared.type
-            and set(outer.choices or ()) <= set(declared.choices)
-        ):
+        if outer and outer.input and _fits(outer.input, declared):
             scope.add_input(name, declared, outer.key)
         else:
             scope.add_input(name, declared, scope.prefix + name)
@@ -118,6 +113,12 @@ def _use(builder: Builder, path: KeyPath, spec: StepSpec) -> None:
         source = scope.find(value)
         copies[builder.scope.define(f"{name}.{value}", source.kind, source.choices)] = source.key
     builder.emit(lambda state, log: state.update({to: state.get(key) for to, key in copies.items()}))
+
+
+def _fits(outer: Input, inner: Input) -> bool:
+    """Whether all that the one takes suits the other, which can then share it unchecked."""
+    bounds = [(each.type, each.min, each.max, each.above_zero) for each in (outer, inner)]
+    return bounds[0] == bounds[1] and set(outer.choices) <= set(inner.choices)
 
 
 def _bind(builder: Builder, path: KeyPath, text: str, declared: Input) -> Callable[[State], object]:
@@ -198,8 +199,7 @@ def _build_kept(builder: Builder, path: KeyPath, spec: StepSpec) -> None:
         _build_step(builder, path, spec)
     if len(builder.faults) > faults:
         for name in (spec.set, spec.as_, "result", *spec.outputs, *spec.split):
-            if name and name.isidentifier() and name not in builder.scope.names:
-                builder.scope.define(name, "unknown")
+            builder.scope.stand_in(name or "")
     if spec.set and spec.set in builder.scope.names:
         builder.parts.sources[builder.scope.names[spec.set].key] = builder.sources(reads())
     builder.keep(reads(), builder.here)

@@ -47,7 +47,9 @@ class InputSpec(Written):
     default: Texts | None = None
     required: bool = Field(False, description="A choice that does not default to its first.")
     optional: bool = Field(False, description="May be left blank.")
-    start: str | None = Field(None, description="Where pages start a date. Its year completes 'oct 23'.")
+    start: str | None = Field(
+        None, description="The date that a first tap gives. Its year completes 'oct 23'."
+    )
     step: int = Field(1, ge=1, le=1000, description="How far one tap moves a number, or a date in days.")
     suggest: Texts = Field((), description="Names to offer.")
     per_unit: bool = Field(False, description="A yes/no that may differ between the units of a batch.")

@@ -111,6 +111,7 @@ class Turns:
         trackers: Mapping[str, InputSpec],
         secret: frozenset[str],
         subjects: Mapping[str, Subject],
+        set_when: Mapping[str, When],
     ) -> None:
         self.spec = spec or TurnsSpec()
         self.labels = self.spec.labels
@@ -118,10 +119,10 @@ class Turns:
         self.has_turns = bool(self.count or self.spec.sequence)
         self.secret = secret
         self.subjects = subjects
-        self._tracker_specs = trackers
+        self._tracker_specs, self._set_when = trackers, set_when
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Turns, (self.spec, self._tracker_specs, self.secret, self.subjects)
+        return Turns, (self.spec, self._tracker_specs, self.secret, self.subjects, self._set_when)
 
     @cached_property
     def trackers(self) -> dict[str, Input]:
@@ -136,6 +137,10 @@ class Turns:
         if all(made.settle({"turn": n}) is False for n in range(1, last + 1)):
             raise Mistake("This holds on no turn of the game.", f"Turns run from 1 to {last}.")
         return made
+
+    def implied(self, known: State) -> list[str]:
+        """The yes/no trackers that the others turn on."""
+        return [name for name, needs in self._setters.items() if needs.open_part(known) == ""]
 
     def faults(self) -> Iterator[Fault]:
         """The conditions of the sequence that cannot be read, by their path below `turns`."""
@@ -155,6 +160,7 @@ class Turns:
             raise NotFound({"turn": f"Turns run from 1 to {last}."})
         given = {name: value for name, value in trackers.items() if name != "turn"}
         known = {**read_inputs(self.trackers, given, partial=True), "turn": n}
+        known |= dict.fromkeys(self.implied(known), True)
         applying = self._applying(known)
         return {
             "turn": n,
@@ -201,6 +207,10 @@ class Turns:
 
     def _needs(self, *whens: When) -> _Needs:
         return _Needs([self.condition(when) for when in whens if when])
+
+    @cached_property
+    def _setters(self) -> dict[str, _Needs]:
+        return {name: self._needs(when) for name, when in self._set_when.items()}
 
     @cached_property
     def _sequence(self) -> list[tuple[PhaseSpec, _Needs, list[_Needs]]]:

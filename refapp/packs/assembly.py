@@ -11,7 +11,7 @@ from refapp.packs.calculators import Calculators
 from refapp.packs.documents import Node
 from refapp.packs.facts import calculator_facts, detail_facts, sentences
 from refapp.packs.layers import Layer, made_section
-from refapp.packs.links import Linker
+from refapp.packs.links import Linker, stray_links
 from refapp.packs.model import Change, Entry, Mention, Pack, Problem
 from refapp.packs.numbers import slug
 from refapp.packs.plain import opening_words
@@ -132,8 +132,15 @@ class _Assembly:
         }
         trackers = {name: spec for name, spec in manifest.trackers.items() if self.is_sound_tracker(name)}
         secret = frozenset(name for name, spec in trackers.items() if spec.secret)
-        turns = Turns(manifest.turns, trackers, secret, subjects)
+        set_when = {name: spec.set_when for name, spec in trackers.items() if spec.set_when}
+        turns = Turns(manifest.turns, trackers, secret, subjects, set_when)
         faults = [replace(fault, path=("turns", *fault.path)) for fault in turns.faults()]
+        for name, when in set_when.items():
+            try:
+                if trackers[name].type != "yes/no" or turns.condition(when).keys & {name, "turn", *secret}:
+                    raise Mistake('"set_when" turns a yes/no on by other open trackers.', "Test only those.")
+            except Mistake as mistake:
+                faults.append(Fault(("trackers", name, "set_when"), mistake.cause, mistake.fix))
         self.problems += node.problems(faults)
         for section in conditional:
             try:
@@ -260,11 +267,20 @@ class _Assembly:
                 yield from holders
 
     def check_references(self, section: Section, written: Iterable[Mention]) -> None:
-        (file, line), counted = section.text_at, 0
+        dead = {
+            start: (
+                f'Dead link: "{address[:80]}" leads nowhere.',
+                "Write [words](#id), or a whole web address.",
+            )
+            for start, address in stray_links(section.text)
+        }
         for link in written:
             if link.entry and link.entry not in self.sections:
-                line, counted = line + section.text.count("\n", counted, link.start), link.start
-                self.problems.append(Problem(file, line, *self.dead_link(link.entry), blocking=False))
+                dead[link.start] = self.dead_link(link.entry)
+        (file, line), counted = section.text_at, 0
+        for start in sorted(dead):
+            line, counted = line + section.text.count("\n", counted, start), start
+            self.problems.append(Problem(file, line, *dead[start], blocking=False))
         for at, step in enumerate(section.details.procedure):
             if step.see:
                 self.exists(step.see, section.node, ("procedure", at, "see"))
@@ -273,7 +289,8 @@ class _Assembly:
 
 
 def _title(section: Section) -> str:
-    return section.title or opening_words(section.text) or f"Rule {section.numbers[0]}"
+    name = f"Rule {section.numbers[0]}" if section.numbers else section.id
+    return section.title or opening_words(section.text) or name
 
 
 def _sequence_ids(layer: Layer) -> Iterator[tuple[KeyPath, str]]:

@@ -8,11 +8,13 @@ from refapp.packs.numbers import DOTTED, known_spelling
 from refapp.packs.sections import Section
 
 LONGEST_LINKED_TITLE = 80
+WEB_ADDRESS = re.compile(r"https?://|mailto:")
 
 # Nothing within these becomes a link: code, written links and web addresses.
 _CLOSED = re.compile(
     r"^(?P<fence>`{3,}+|~{3,}+)[^`\n]*+\n(?s:.*?)(?:^(?P=fence)|\Z)|\\.|`[^`\n]{1,500}+`"
-    r"|\[(?:[^\[\]\\]|\\.|\[[^\[\]]{0,80}+\]){0,500}+\]\((?:#(?P<id>[^\s()]{0,200}+))?[^()\n]{0,1000}+\)"
+    r"|\[(?:[^\[\]\\]|\\.|\[[^\[\]]{0,80}+\]){0,500}+\]"
+    r"\((?:#(?P<id>[^\s()]{0,200}+))?(?P<address>[^()\n]{0,1000}+)\)"
     r"|(?:https?://|www\.)\S++",
     re.MULTILINE,
 )
@@ -102,6 +104,14 @@ class Linker:
             return None if alone_in_cell else known
         is_date = re.search(r"\.\d{4}$|^0|\.0\d", typed) or re.search(r"(?i)\b(?:on|of|dated) $", before)
         return typed if cued or (dots > 1 and typed[0].isdigit() and not is_date) else None
+
+
+def stray_links(text: str) -> Iterator[tuple[int, str]]:
+    """Where each written link starts that leads neither to an entry nor to the web, and its address."""
+    for each in _CLOSED.finditer(text) if "](" in text else ():
+        address, is_image = each["address"], text.endswith("!", 0, each.start())
+        if address is not None and not (each["id"] or is_image or WEB_ADDRESS.match(address.lstrip(" <"))):
+            yield each.start(), address
 
 
 def _blank(closed: re.Match[str]) -> str:

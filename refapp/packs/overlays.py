@@ -216,9 +216,11 @@ def _patched(old: Node, keys: dict[str, Node], problems: list[Problem]) -> Node:
         return _merged(old, keys)
     node = _copy(old)
     for key in [key for key in _OF_A_STEP if key in keys]:
-        for item in keys.pop(key).items:
-            if step := _step_for(item, key, node, problems):
-                step.value = _merged(step, {key: replace(item, value=[item])}).value
+        given = keys.pop(key)
+        placed = [(item, _step_for(item, key, node, problems)) for item in given.items]
+        for step in list(_steps(node)):
+            if own := [item for item, target in placed if target is step]:
+                step.value = _merged(step, {key: replace(given, value=own)}).value
     return _merged(node, keys)
 
 

@@ -12,6 +12,7 @@ import nh3
 from markdown.inlinepatterns import IMAGE_LINK_RE, ImageInlineProcessor
 from markdown.preprocessors import Preprocessor
 
+from refapp.packs.links import WEB_ADDRESS
 from refapp.packs.model import Entry
 
 MAX_LIST_DEPTH = 12
@@ -39,7 +40,7 @@ class _TooIntricate(Exception):
 
 def render(entry: Entry, href: Href) -> str:
     def address(tag: str, attribute: str, value: str) -> str | None:
-        if attribute != "href" or re.match(r"https?://|mailto:", value):
+        if attribute != "href" or WEB_ADDRESS.match(value):
             return value
         if value.startswith(_NUMBER):
             return href(None, unquote(value.removeprefix(_NUMBER)))

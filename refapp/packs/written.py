@@ -57,6 +57,7 @@ def _short_line(value: Any) -> Any:
 
 class TrackerSpec(InputSpec):
     secret: bool = Field(False, description="Kept out of links and off the screen until revealed.")
+    set_when: When = Field((), description="A yes/no that becomes yes when other trackers pass this.")
 
 
 ShortLine = Annotated[GlossaryLine, BeforeValidator(_short_line, json_schema_input_type=str | GlossaryLine)]

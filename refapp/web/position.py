@@ -56,7 +56,8 @@ class Panel:
         self.url, self.phase = url, query.get("_phase", 1, type=int)
         self.errors: Mapping[str, str] = {}
         try:
-            read_inputs(trackers | hidden, given | revealed, partial=True)
+            values = read_inputs(trackers | hidden, given | revealed, partial=True)
+            given |= dict.fromkeys(pack.turns.implied(values) if pack.turns else (), "yes")
         except BadInput as bad:
             self.errors = bad.errors
         self.given = {name: text for name, text in given.items() if name not in self.errors}

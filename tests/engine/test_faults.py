@@ -56,6 +56,7 @@ def chart(grid, keys="roll: d6, columns: firepower"):
         ("{title: T, steps: [{roll: d6, as: r}, {result: r + 1}]}", "as it is typed"),
         ("{title: T, steps: [{result: A}, {result: B}]}", "never reached"),
         (ODDS + "inputs: {x: {type: choices, choices: [a, b], default: a}}", "nothing ticked"),
+        ("{title: T, steps: [{set: yes, to: 1}]}", "cannot name a value"),
         (ODDS + "because: x", "does not go with"),
         ("{title: T, steps: [{note: Nothing}]}", "No step gives a result"),
         ("{title: T, steps: [{use: test}]}", "would use itself"),

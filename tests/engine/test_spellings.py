@@ -3,6 +3,8 @@
 import pytest
 from pydantic import ValidationError
 
+from refapp.engine.errors import BadInput
+
 ODDS = 'title: T\nroll: d6\ncolumns: odds\ngrid: "Die|1-2|2-3|1-1|3-2|2-1|4-1\\n1-6|A|B|C|D|E|F"\n'
 
 
@@ -89,3 +91,16 @@ def test_a_unit_keeps_the_marks_that_the_pack_gives_it(make, name):
         steps: [{result: Sunk, when: {leaky: yes}}, {result: Safe}]
     """)
     assert calculator.calculate({"names": [name, "Tern"]})["results"] == ["Sunk", "Safe"]
+
+
+def test_a_used_calculator_keeps_its_own_bounds(make):
+    inner = "{title: I, inputs: {guns: {type: count, max: 3}}, steps: [{set: result, to: guns}]}"
+    calculator = make("{title: T, inputs: {guns: count}, steps: [{use: inner}]}", inner=inner)
+    assert calculator.calculate({"guns": 3})["result"] == "3"
+    with pytest.raises(BadInput, match="guns"):
+        calculator.calculate({"guns": 4})
+
+
+def test_the_total_of_one_die_is_given_back_as_that_die(make):
+    answer = make(ODDS).calculate({"attack": 1, "defense": 1}, totals=[5])
+    assert (answer["dice"], answer["totals"]) == ([5], [])

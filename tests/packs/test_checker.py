@@ -58,6 +58,12 @@ BROKEN = {
     "duplicate id": ({"a.md": "# Mud", "b.md": "# A\n# Mud"}, "b.md:2", "a.md:1"),
     "id with a path": (details("id: ../../x"), "a.md:4", "cannot be an id"),
     "dead link": ({"a.md": "# Mud\n# B\n\nOne.\nSee [it](#mudd)."}, "a.md:5", 'Did you mean "mud"?'),
+    "link with no #": ({"a.md": "# Mud\n\n![a](b.png) [c](https://d.org)\n[it](mud)"}, "a.md:4", "#id"),
+    "tracker set by itself": (
+        manifest("trackers:\n  a: {type: yes/no, set_when: {a: no}}"),
+        "pack.yaml:4",
+        "other open trackers",
+    ),
     "dead parent": (details("parent: x"), "a.md:4", "Dead link"),
     "own parent": (details("parent: mud"), "a.md:4", "own parents"),
     "dead glossary link": (manifest("glossary:\n  X:\n    means: y\n    see: z"), "pack.yaml:6", "Dead link"),
@@ -101,6 +107,11 @@ def test_a_broken_pack_gives_one_problem_with_place_cause_and_fix(write_pack, li
     assert words in str(problem)
     assert problem.cause
     assert problem.fix
+
+
+def test_an_empty_calculator_is_told_what_it_lacks():
+    found = check({**manifest(""), "calculators/c.yaml": "# to do"}).problems
+    assert [each.cause for each in found] == ['The key "title" is missing.', "This step does nothing."]
 
 
 def test_every_problem_is_found_in_one_run():

@@ -5,7 +5,7 @@ def test_turn_7_shows_what_is_special(visitor):
     assert set(visitor.open(f"{GAME}/turns/7").texts(".specials a")) == {
         "Sudden Death",
         "Secret Plans",
-        "British Stance",
+        "British Stance If VP total is above 8",
     }
     assert "Sudden Death" not in visitor.open(f"{GAME}/turns/2").text()
     assert "no Deployment" in visitor.text()
@@ -77,3 +77,10 @@ def test_a_stack_feeds_the_shift_calculator_without_guessing_whose_it_is(visitor
         "armor_no_supply": False,
         "defenders_no_supply": False,
     }
+
+
+def test_one_tracker_turns_another_on_for_good(visitor, library):
+    assert "may not evacuate" not in visitor.open(f"{GAME}/turns/9?british_stance=british-control").text()
+    assert "may not evacuate" not in visitor.press("show", british_stance="operation-dynamo").text()
+    turn = library.turn("no-retreat-france", 9, {"british_stance": "british-control"})
+    assert {"entry": "british-control", "title": "British Control", "condition": None} in turn["applying"]

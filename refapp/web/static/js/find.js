@@ -18,7 +18,8 @@ async function searchOffline(query) {
   const entries = make("div", { className: "flow" });
   showSifted(entries, offlineCopy, query);
   for (const link of all("a[href^='#']", entries)) link.href = offline + link.getAttribute("href");
-  return [make("p", { className: "notice" }, "No connection: these come from the offline copy."), entries];
+  entries.prepend(make("p", { className: "notice" }, "No connection: these come from the offline copy."));
+  return [entries];
 }
 
 async function search() {
