@@ -89,6 +89,10 @@ def show(value: object) -> str:
     return "" if value is None else str(value)
 
 
+def counted(count: int, one: str, many: str = "") -> str:
+    return f"{count:,} {one if count == 1 else many or f'{one}s'}"
+
+
 def signed(number: Number) -> str:
     return f"+{show(number)}" if number > 0 else show(number)
 

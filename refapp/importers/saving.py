@@ -116,11 +116,25 @@ class _Plan:
         stale = [name for name in self.earlier.files if name in self.own.files and name != MANIFEST]
         wanted = dict.fromkeys(stale) | {name: text.encode() for name, text in files.items()}
         refuse_any([self._change(name, data) for name, data in wanted.items()])
+        self._keep_if_unlike({name: self.own.files[name] for name in stale}, wanted)
         self.this.files = {name: digest(wanted[name]) for name in files}
         self.record.imports[self.source.key] = self.this
         if self.earlier.source:
             verb = "replaces" if self.changes else "is the same as"
             self.found.append(f"This {verb} the earlier import of {self.earlier.source}.")
+
+    def _keep_if_unlike(self, old: Mapping[str, bytes], new: Mapping[str, bytes | None]) -> None:
+        """A file of the same name may be another deck or book, and no new edition."""
+        before, after = (
+            {line for data in files.values() for line in (data or b"").splitlines()} for files in (old, new)
+        )
+        if len(before & after) * 2 < len(before):
+            self.notes.append(
+                "This is very unlike the import that it replaces. To keep both, rename one file."
+            )
+            for name in sorted(old.keys() & self.changes.keys()):
+                if digest(old[name]) == self.earlier.files[name]:  # an edited one is set aside already
+                    self._set_aside(name, old[name])
 
     def _supersede(self, name: str) -> None:
         key = f"{self.source.kind}/{source_id(Path(name).stem)}"

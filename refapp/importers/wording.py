@@ -1,4 +1,4 @@
-"""Lists, counts and quotations for reports and refusals."""
+"""Lists and quotations for reports and refusals."""
 
 from collections.abc import Iterable
 
@@ -14,7 +14,3 @@ def some(names: Iterable[str], between: str = ", ") -> str:
     listed = list(names)
     more = [f"and {len(listed) - MOST_NAMED} more"] if len(listed) > MOST_NAMED else []
     return between.join(listed[:MOST_NAMED] + more)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"

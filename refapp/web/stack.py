@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from refapp.engine.effects import Effects
 from refapp.engine.inputs import Input
+from refapp.engine.values import counted
 from refapp.packs.model import Pack
 from refapp.web.site import Query, Reply, Site, redirect
-from refapp.web.wording import counted, upper_first
+from refapp.web.wording import upper_first
 
 if TYPE_CHECKING:
     from refapp.engine.calculator import Calculator

@@ -40,10 +40,6 @@ def gist(entry: Entry) -> str:
     return shorten(plain_text(entry.text[: 4 * GIST]), GIST, placeholder="…")
 
 
-def counted(count: int, one: str, many: str = "") -> str:
-    return f"{count:,} {one if count == 1 else many or f'{one}s'}"
-
-
 def figures(entry: Entry) -> list[tuple[str, str]]:
     """The first fields that are short enough for a tile."""
     return [field for field in entry.fields.items() if len(field[1]) <= LONGEST_FIELD][:MOST_FIELDS]

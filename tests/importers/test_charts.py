@@ -340,3 +340,15 @@ def test_any_table_is_refused_or_comes_out_square(rows, separator):
         assert str(refusal).endswith((".", "more"))
     else:
         assert len({len(row) for row in [*layout.heads, *layout.body]}) == 1
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["", *ROWS[0]], *(["DIE ROLL", *row] for row in ROWS[1:])],
+        [[*ROWS[0], "", "Key"], [*ROWS[1], "", "AE = attacker eliminated"], *ROWS[2:]],
+    ],
+)
+def test_a_label_down_the_side_and_a_key_are_left_out(importer, rows):
+    importer("combat.csv", joined(rows))
+    assert written(importer) == WRITTEN

@@ -213,3 +213,11 @@ def test_new_writes_a_working_game_once(importer):
     assert "is there already" in new("my-game").stderr
     assert "is a bundled game" in new("verdun").stderr
     assert importer.files() == before
+
+
+def test_another_deck_of_the_same_name_leaves_a_copy_of_the_first(importer):
+    importer("deck.csv", CARDS + "2,Mud,Halve all movement.\n3,Snow,No attacks.\n")
+    report = importer("deck.csv", "num,name,text\n7,Flood,Rivers cannot be crossed.\n")
+    assert any("very unlike" in note for note in report["worth_a_look"])
+    [kept] = (importer.folder / ".replaced").rglob("*.md")
+    assert "No air support" in kept.read_text()

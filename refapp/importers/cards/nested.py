@@ -192,9 +192,12 @@ def _flat(card: dict[str, Any], above: str = "") -> dict[str, str]:
     for key, value in card.items():
         column = f"{above} {key}".strip() or "unnamed"
         if isinstance(value, dict):
-            flat |= _flat(value, "" if key in ("fields", "attributes", "properties", "card") else column)
-        elif text := _joined(value):
-            flat[column] = text
+            cells = _flat(value, "" if key in ("fields", "attributes", "properties", "card") else column)
+        else:
+            cells = {column: _joined(value)}
+        for name, text in cells.items():
+            if text and text != flat.get(name):  # of two values with one path, neither is lost
+                flat[name] = f"{flat[name]}, {text}" if name in flat else text
     return flat
 
 

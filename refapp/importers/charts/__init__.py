@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from refapp.engine.dice import read_dice
+from refapp.engine.values import counted
 from refapp.importers.charts import words
 from refapp.importers.charts.axes import check_rolls, check_scales, with_plain_rolls
 from refapp.importers.charts.columns import SCALES, Columns, read_columns
@@ -16,7 +17,7 @@ from refapp.importers.naming import source_id
 from refapp.importers.options import Options
 from refapp.importers.sheets import read_sheets
 from refapp.importers.sheets.cells import Cell, Row, Sheet, filled
-from refapp.importers.wording import counted, shorten, some
+from refapp.importers.wording import shorten, some
 from refapp.packs.folders import CALCULATORS
 
 LONGEST_TITLE = 100

@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from dataclasses import dataclass, replace
 
+from refapp.engine.values import counted
 from refapp.importers.charts.words import is_heading, is_scale, names_dice, names_remarks
 from refapp.importers.draft import ImportRefused, refuse_any
 from refapp.importers.sheets.cells import Cell, Row, Sheet, filled, skipped
-from refapp.importers.wording import counted
 
 MAX_CHART_CELLS = 20_000
 
@@ -121,7 +121,8 @@ def _without_side_label(rows: list[Row]) -> tuple[list[Row], list[Row]]:
     labels = filled(row[0] for row in wide)
     if len({cell.text for cell in labels}) == 1 and names_dice(labels[0].text):
         beside = [row[1] for row in wide if row[1].row >= labels[0].row]
-        if labels[0].row > wide[0][0].row and not wide[0][1].text and is_scale(beside):
+        corner = wide[0][1].text
+        if labels[0].row > wide[0][0].row and (not corner or names_dice(corner)) and is_scale(beside):
             return [row[1:] if row in wide else row[:-1] for row in rows], [labels[:1]]
     return rows, []
 

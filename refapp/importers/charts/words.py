@@ -11,7 +11,7 @@ _DICE = re.compile(
 )
 _STRENGTH = re.compile(r"odds|ratio|diff|fire ?power|\bfp\b|strength|factors|points|percent|%", re.IGNORECASE)
 _RESULTS = re.compile(r"results?|loss(?:es)?|hits?|casualties|effects?|outcomes?|damage", re.IGNORECASE)
-_REMARKS = re.compile(r"(?:foot)?notes?|comments?|remarks?", re.IGNORECASE)
+_REMARKS = re.compile(r"(?:foot)?notes?|comments?|remarks?|key|legend", re.IGNORECASE)
 _NOTHING = re.compile(r"[-–—•·.]*|n/?a", re.IGNORECASE)
 LONGEST_LABEL = 40
 

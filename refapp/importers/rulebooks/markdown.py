@@ -18,8 +18,9 @@ _FRONT_MATTER = re.compile(r"\A---\n(?:\w[\w -]*:.*\n(?:[ -] .*\n)*){1,50}---\n"
 _REST_OF_LINK = r"(?:[^\[\]]++|\[[^\[\]]*+\])*+\]\("
 _PLAIN_MARKS = re.compile(rf"(?:!?\[(?!{_REST_OF_LINK}))++|(?<=\d)\*(?=\d)")
 _TAG = re.compile(
-    r"<(?:!--|/?(?:a|b|i|u|s|p|br|hr|em|strong|del|strike|ins|mark|sub|sup|span|div|img|font|center|small|h[1-6]"
-    r"|table|thead|tbody|tr|td|th|ul|ol|li|dl|dt|dd|details|summary|script|style|aside|blockquote|pre|code)\b)",
+    r"<(?:!--|(script|style)\b(?s:.*)</\1>|/?(?:a|b|i|u|s|p|br|hr|em|strong|del|strike|ins|mark|sub|sup|span|div|img"
+    r"|font|center|small|h[1-6]|table|thead|tbody|tr|td|th|ul|ol|li|dl|dt|dd|details|summary|aside"
+    r"|blockquote|pre|code)(?:\s*/?>|\s+(?:open\b|[\w-]+\s*=)))",  # "a <b and c> d" is prose
     re.IGNORECASE,
 )
 

@@ -5,10 +5,11 @@ from collections import Counter
 from itertools import pairwise
 from string import ascii_lowercase
 
+from refapp.engine.values import counted
 from refapp.importers.markup import escape
 from refapp.importers.rulebooks.numbers import Parts, parts, readings, skipped
 from refapp.importers.rulebooks.sections import Section
-from refapp.importers.wording import counted, some
+from refapp.importers.wording import some
 from refapp.packs.links import Linker
 from refapp.packs.numbers import DOTTED, known_spelling, number_order
 

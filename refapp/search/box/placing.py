@@ -40,7 +40,7 @@ class Placing:
         self.pair: Kind | None = None
         self.calls = [slot.values[0] for slot in slots if slot.role is Role.CALL]  # each one's first word
         self.called = bool(self.calls)
-        self._mentioned: dict[str, Slot] = {}  # choices that were named, as "maginot" names one
+        self._mentioned: dict[str, Slot] = {}  # choices that were named without their value
         self._count_units()
         self._place_figures()
         self._place_rolls(first_only=True)

@@ -261,3 +261,9 @@ def test_a_word_file_that_is_damaged_within_is_refused(fords, tmp_path, saved):
     before, name, after = (tmp_path / "book.docx").read_bytes().partition(b"word/document.xml")
     with pytest.raises(ImportRefused, match="damaged"):
         read_book(saved("book.docx", before + name + b"\xff" + after[1:]))
+
+
+@pytest.mark.parametrize("words", ["If a <b and c> d, halt.", "Read the <script> aloud."])
+def test_markdown_prose_that_looks_like_a_tag_is_kept(saved, words):
+    book = read_book(saved("book.md", f"# 1.1 Halting\n\n{words}\n\n# 1.2 Going on\n\nMarch."))
+    assert [section.body[0].words for section in book.chapters] == [words, "March."]
