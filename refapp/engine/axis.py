@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
-from math import ceil, floor, inf, lcm
+from math import ceil, floor, inf
 from typing import Literal, NamedTuple
 
 from refapp.engine.errors import Mistake
@@ -46,25 +46,25 @@ def _odds_at(rung: int) -> Number:
     return rung + 1 if rung >= 0 else Fraction(1, 1 - rung)
 
 
+def _in_order(value: Number | float, strict: bool = False) -> tuple[float, Number | float, bool]:
+    """Fractions are slow to compare. Their floats never disagree with them, and a tie is settled exactly."""
+    return float(value), value, strict
+
+
+def _start(band: Band) -> tuple[float, Number | float, bool]:
+    return _in_order(-inf) if band.range.low is None else _in_order(band.range.low, band.range.strict)
+
+
 class Axis:
     """Headings in rising order. A rank counts from the lowest, and goes on past either end."""
 
     def __init__(self, headings: Sequence[str], bands: Sequence[Band], measure: Measure) -> None:
         self.headings, self.measure = tuple(headings), measure
-        self._unit = lcm(*(band.range.low.denominator for band in bands if band.range.low is not None))
-        self.bands = sorted(bands, key=self._start)
+        self.bands = sorted(bands, key=_start)
         self.positions = [band.position for band in self.bands]
         self.size = len(self.bands)
         self.direction = -1 if self.positions and self.positions[0] > self.positions[-1] else 1
-        self._starts = [self._start(band) for band in self.bands]
-
-    def _notch(self, value: Number) -> int:
-        """An integer that compares with every heading's start as the value does, and far more quickly."""
-        units, rest = divmod(value.numerator * self._unit, value.denominator)
-        return 2 * units + (rest > 0)
-
-    def _start(self, band: Band) -> float:
-        return -inf if band.range.low is None else self._notch(band.range.low) + band.range.strict
+        self._starts = [_start(band) for band in self.bands]
 
     @classmethod
     def of_numbers(cls, headings: Sequence[str], measure: Measure) -> "Axis":
@@ -115,7 +115,7 @@ class Axis:
     def rank(self, value: Number, rounding: str = "down") -> int:
         if rounding == "nearest":
             value = self._nearest(value)
-        rank = bisect_right(self._starts, self._notch(value)) - 1
+        rank = bisect_right(self._starts, _in_order(value)) - 1
         if rounding == "down" and 0 < rank < self.size - 1:
             return rank
         if rounding in ("up", "nearest column") and self._goes_up(value, rank, rounding):

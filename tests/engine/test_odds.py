@@ -64,3 +64,8 @@ def test_advice_counts_what_the_fortress_adds(library):
         (5, "1-1"),
         (6, "1-2"),
     ]
+
+
+def test_odds_too_close_for_a_float_are_told_apart():
+    just_short = "2." + "9" * 20
+    assert odds({"attack": just_short, "defense": 1, "columns": ["2-1", "3-1"]})["column"] == "2-1"
