@@ -17,6 +17,7 @@ PAGES = [
     "games/france-1940/entries/terrain-effects",
     "games/verdun/calculators/replacement-procedure?assaults=14&disordered=6&side=french",
     "games/vichy/calculators/navy?names=Tug+(Pacific),Sloop&dice=7",
+    "games/vichy/procedures/creation",
     "games/vichy/offline.html",
     "search?q=14+vs+4+forest+banana&game=france-1940",
     "odds?attack=0&defense=4",
