@@ -1,8 +1,7 @@
 """A built calculator, and the calculation that it gives for some inputs and dice."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
-from operator import methodcaller
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from refapp.engine import chances
@@ -14,6 +13,7 @@ from refapp.engine.dice import MOST_WORK, spread, too_much_work
 from refapp.engine.errors import BadInput
 from refapp.engine.inputs import read_inputs
 from refapp.engine.log import Log
+from refapp.engine.scope import Name
 from refapp.engine.throws import Cup
 from refapp.engine.values import State, plain, read_number, show
 
@@ -41,6 +41,7 @@ class Calculator:
         self.cites, self.doubts = builder.cites, tuple(parts.doubts)
         self._parts, self._program = parts, parts.program
         self._values = {name: (names[name], names[name].numeric) for name in reported}
+        self._result = names["result"]
         self._averaged = {name for name in ("result", *reported) if not names[name].never_numeric}
         self._lookups = {table.index: lookup for lookup in parts.lookups for table in lookup.tables.values()}
         self.sides: tuple[str, str] | None = None
@@ -77,7 +78,7 @@ class Calculator:
         endings, weights, total = next(iter(explored.values()))
         result = chances.summary(results) if done and results else None
         odds = chances.fractions(weights, total)
-        spreads = {name: _weights(endings, held.get) for name, (held, _) in self._values.items()}
+        spreads = {name: _weights(endings, held) for name, (held, _) in self._values.items()}
         means = {name: chances.mean(each, total) for name, each in spreads.items() if name in self._averaged}
         reminders = (line for each in states for one in self._parts.reminders if (line := one.line(each)))
         doubts = log.doubts if done else log.doubts | quiet.doubts
@@ -136,10 +137,8 @@ class Calculator:
 
     def _explore(self, given: State, log: Log, at: int = 0) -> _Explored:
         endings = self._program.explore(given, log, at)
-        results, total = (
-            _weights(endings, methodcaller("get", "result"), self.spec.order),
-            sum(weight for _, weight in endings),
-        )
+        results = _weights(endings, self._result, self.spec.order)
+        total = sum(weight for _, weight in endings)
         if sum(results.values()) != total:
             raise BadInput(_NO_RESULT)
         return _Explored(endings, results, total)
@@ -191,12 +190,10 @@ class Calculator:
         return range(min(0, max(low, -WIDEST_MODIFIER)), max(0, min(high, WIDEST_MODIFIER)) + 1)
 
 
-def _weights(
-    endings: Sequence[tuple[State, int]], read: Callable[[State], object], order: Sequence[str] = ()
-) -> dict[str, int]:
+def _weights(endings: Sequence[tuple[State, int]], name: Name, order: Sequence[str] = ()) -> dict[str, int]:
     weights: dict[object, int] = {}
     for state, weight in endings:
-        value = read(state)
+        value = name.get(state)
         weights[value] = weights.get(value, 0) + weight
     return chances.in_order(weights, order)
 

@@ -50,7 +50,7 @@ def _repeat(builder: Builder, path: KeyPath, spec: StepSpec) -> None:
         state[left] -= 1
         return out if state[left] < 0 else None
 
-    _foresee_texts(builder.scope, spec.steps)
+    _foresee_texts(builder.scope, spec)
     builder.emit(start)
     top.at = builder.here
     builder.emit(count_down)
@@ -59,10 +59,9 @@ def _repeat(builder: Builder, path: KeyPath, spec: StepSpec) -> None:
     out.at = builder.here
 
 
-def _foresee_texts(scope: Scope, specs: Sequence[StepSpec]) -> None:
+def _foresee_texts(scope: Scope, loop: StepSpec) -> None:
     """A round may test a text for what a later step made it in the round before."""
-    for spec in specs:
-        _foresee_texts(scope, spec.steps)
+    for spec in loop.walk():
         name = spec.set or spec.as_ or ""
         if (known := scope.names.get(name)) and known.kind == "text" and not known.input:
             scope.define(name, "text", (spec.text,) if spec.text and "{" not in spec.text else None)

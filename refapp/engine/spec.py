@@ -1,5 +1,6 @@
 """A calculator as its author writes it. Every scalar arrives as text."""
 
+from collections.abc import Iterator
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
@@ -186,6 +187,12 @@ class StepSpec(Written):
     refuse: str | None = Field(None, description="The input to blame...")
     because: str | None = None
     note: str | None = Field(None, description="A line for the working.")
+
+    def walk(self) -> Iterator["StepSpec"]:
+        """This step, and every step within it."""
+        yield self
+        for inner in self.steps:
+            yield from inner.walk()
 
 
 class ReminderSpec(Written):

@@ -1,13 +1,12 @@
 """A calculator's charts and modifiers, laid out as on the printed card."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import cycle
 from typing import TYPE_CHECKING, NamedTuple
 
 from refapp.engine.calculation import Reading
-from refapp.engine.spec import StepSpec
 from refapp.engine.values import read_number
 from refapp.packs.model import Entry, Pack
 
@@ -22,12 +21,6 @@ TONES = (3, 6, 9, 1, 8, 4, 0, 7, 2, 5)
 LONG_CELL = 7
 
 
-def steps_of(step: StepSpec) -> Iterator[StepSpec]:
-    yield step
-    for inner in step.steps:
-        yield from steps_of(inner)
-
-
 def _graded(results: Sequence[str]) -> dict[str, str]:
     last = len(results) - 1
     return {
@@ -40,7 +33,7 @@ def tones(calculator: "Calculator", results: Iterable[str] = ()) -> dict[str, st
     if calculator.spec.order:
         return _graded(calculator.spec.order)
     # Cells that are ranges of rolls are no results.
-    charts = () if any(step.rows == "results" for step in steps_of(calculator.spec)) else calculator.charts
+    charts = () if any(step.rows == "results" for step in calculator.spec.walk()) else calculator.charts
     rows = [row if chart.has_columns else row[:1] for chart in charts for row in chart.cells]
     known = list(dict.fromkeys([*(cell for row in rows for cell in row if cell), *results]))
     if all(read_number(each) is not None for each in known):

@@ -63,7 +63,7 @@ class OfflineSite(Site):
                 )
 
     def modifiers(self, card: charts.Card) -> list[tuple[str, str]]:
-        steps = charts.steps_of(card.calculator.spec)
+        steps = card.calculator.spec.walk()
         return list(dict.fromkeys(line for step in steps for line in _modifier_lines(step.modifiers)))
 
 

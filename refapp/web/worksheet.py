@@ -11,7 +11,6 @@ from refapp.engine.calculation import Calculation, Stage
 from refapp.engine.errors import BadInput, did_you_mean
 from refapp.engine.values import as_text
 from refapp.web import forms, roster
-from refapp.web.charts import steps_of
 from refapp.web.forms import Action, Given
 from refapp.web.site import Query
 
@@ -69,7 +68,7 @@ class Worksheet:
     @property
     def choices(self) -> list[str]:
         """The inputs that are asked for in the middle of the procedure, and not in the form."""
-        return [step.choose for step in steps_of(self.calculator.spec) if step.choose]
+        return [step.choose for step in self.calculator.spec.walk() if step.choose]
 
     @property
     def situation(self) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from refapp.engine.dice import Dice, read_dice
+from refapp.engine.dice import read_dice
 from refapp.engine.errors import Mistake
 from refapp.engine.headings import Range
 from refapp.importers.draft import ImportRefused
@@ -50,16 +50,12 @@ class Listed:
         return legal and (jumps or self.span == (11, 66))
 
     def covers(self, roll: str) -> bool:
-        least, most = _span(read_dice(roll))
+        least, most = read_dice(roll).ends
         (low, high), (open_below, open_above) = self.span, self.open_ends
         return (open_below or low <= least) and (open_above or high >= most)
 
     def is_exactly(self) -> list[str]:
-        return [roll for roll in USUAL if _span(read_dice(roll)) == self.span]
-
-
-def _span(dice: Dice) -> tuple[int, int]:
-    return (11, 66) if dice.d66 else (min(dice.faces) * dice.count, max(dice.faces) * dice.count)
+        return [roll for roll in USUAL if read_dice(roll).ends == self.span]
 
 
 def given_roll(text: str) -> Roll:
@@ -124,7 +120,7 @@ def _stated(words: str, listed: Listed) -> str | None:
 
 
 def _past(roll: str, listed: Listed) -> str:
-    (least, most), (low, high) = _span(read_dice(roll)), listed.span
+    (least, most), (low, high) = read_dice(roll).ends, listed.span
     if low < least or high > most:
         return f"Rolls outside {least} to {most} are taken to need a modifier."
     return "The chart's open end would fit larger dice too."
