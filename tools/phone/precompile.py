@@ -23,6 +23,8 @@ UNUSED_LIBRARIES = re.compile(
     r""".*(/tests/|\.dist-info/|\.libs/|\.data/|linux-gnu\.so$|\.(pyi|pyx|pxd|c|h|hpp|a|typed)$)
     |numpy/(f2py|random|fft|polynomial|testing|_pyinstaller|_core/(include|lib))/
     |numpy/(_core/(\w+_tests|_simd)|linalg/lapack_lite)\.
+    |numpy/(lib/recfunctions|ma/(mrecords|testutils))\.
+    |whoosh/(support/(pyparsing|bench)|codec/whoosh2|automata/fst|qparser/dateparse)\.
     |pydantic/(v1/|mypy) |werkzeug/debug/ |rapidfuzz/__pyinstaller/
     """,
     re.VERBOSE,
@@ -32,8 +34,8 @@ UNUSED_OWN = re.compile(
 )
 
 
-def install(source: Path, target: Path, unused: re.Pattern[str], optimize: int) -> None:
-    """Copies a tree, with bytecode in place of each module. Level 2 drops docstrings and asserts."""
+def install(source: Path, target: Path, unused: re.Pattern[str]) -> None:
+    """Copies a tree, with bytecode in place of each module, less its docstrings and asserts."""
     for file in sorted(source.rglob("*")):
         name = file.relative_to(source).as_posix()
         if file.is_dir() or unused.match(name):
@@ -42,7 +44,9 @@ def install(source: Path, target: Path, unused: re.Pattern[str], optimize: int) 
         if file.suffix == ".py":
             # With no date in it, an unchanged library has the same checksum, and is not downloaded again.
             undated = py_compile.PycInvalidationMode.UNCHECKED_HASH
-            py_compile.compile(str(file), f"{target / name}c", name, True, optimize, undated)
+            py_compile.compile(
+                str(file), f"{target / name}c", name, True, optimize=2, invalidation_mode=undated
+            )
         else:
             shutil.copyfile(file, target / name)
 
@@ -50,7 +54,7 @@ def install(source: Path, target: Path, unused: re.Pattern[str], optimize: int) 
 def write_standard_library() -> None:
     source, compiled = Path("/tmp/source"), Path("/tmp/compiled")
     shutil.unpack_archive(next(Path("/lib").glob("python*.zip")), source)
-    install(source, compiled, UNUSED_STANDARD, optimize=2)
+    install(source, compiled, UNUSED_STANDARD)
     with zipfile.ZipFile(WORK / "out" / "python_stdlib.zip", "w") as archive:
         for file in sorted(compiled.rglob("*.*")):
             archive.writestr(zipfile.ZipInfo(file.relative_to(compiled).as_posix()), file.read_bytes())
@@ -59,11 +63,11 @@ def write_standard_library() -> None:
 def compile_libraries() -> None:
     warnings.simplefilter("ignore", SyntaxWarning)
     write_standard_library()
-    install(WORK / "libraries", Path("/libraries"), UNUSED_LIBRARIES, optimize=2)
+    install(WORK / "libraries", Path("/libraries"), UNUSED_LIBRARIES)
 
 
 def compile_refapp() -> None:
-    install(WORK / "own", Path("/own"), UNUSED_OWN, optimize=0)
+    install(WORK / "own", Path("/own"), UNUSED_OWN)
     sys.path[:0] = ["/own", "/libraries"]
 
     from refapp import phone
