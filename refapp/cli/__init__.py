@@ -26,6 +26,8 @@ COMMANDS = {  # each name's module and function
     "check": "check:check",
     "new": "imports:new_command",
     "import": "imports:import_command",
+    "changes": "changes:changes",
+    "undo": "changes:undo",
     "pack": "export:pack",
 }
 WANTS_JSON = "refapp.json"

@@ -101,7 +101,7 @@ def new_command(game: str, into: Path | None, title: str | None, as_json: bool) 
         print_json({"game": game, "folder": str(folder), "written": list(files)})
         return
     say(f"Wrote {', '.join(files)} in {folder}")
-    say(f"Edit them, and see each change with: {_serve_command(folder)}")
+    say(f"Edit them, and see each change with: refapp serve{_content_argument(folder)}")
 
 
 @contextmanager
@@ -138,10 +138,14 @@ def _print_report(report: imports.Report) -> None:
         if names:
             listed = ", ".join(names) if len(names) < 4 else f"{len(names)} files"
             say(f"{verb} {listed} in {report['folder']}")
-    say(f"To use it, run: {_serve_command(Path(report['folder']))}")
+    content = _content_argument(Path(report["folder"]))
+    if report["change"]:
+        say(f"Wrong file? Run: refapp undo {report['game']} {report['change']}{content}")
+    say(f"To use it, run: refapp serve{content}")
 
 
-def _serve_command(game_folder: Path) -> str:
+def _content_argument(game_folder: Path) -> str:
+    """What a printed command needs in order to find the game."""
     if imports.is_among_own_games(game_folder):
-        return "refapp serve"
-    return f"refapp serve --content {shell_quote(str(game_folder.parent))}"
+        return ""
+    return f" --content {shell_quote(str(game_folder.parent))}"
