@@ -31,12 +31,15 @@ from refapp.editing.play.trackers import ChangeTrackers, TrackerRow
 from refapp.editing.play.turns import Phase
 from refapp.editing.saving import Refused
 from refapp.editing.tables import ChangeTable
+from refapp.engine.calculators.calculator import Calculator
 from refapp.importers import store
+from refapp.importers.chart_text import titles
 from refapp.importers.draft import refusals_as_bad_input
 from refapp.importers.store.games import Target
 from refapp.importers.store.history import Change
 from refapp.library import manage
 from refapp.library.home import own_folder
+from refapp.packs.model import Entry, Pack
 
 if TYPE_CHECKING:
     from refapp.library import Library
@@ -151,6 +154,27 @@ def entry_forms(library: "Library", game: str, id: str) -> EntryForms:
 
 def calculator_forms(library: "Library", game: str, id: str) -> CalculatorForms:
     return forms.calculator_forms(_files(library, game), id)
+
+
+def charts_to_check(pack: Pack) -> list[Calculator]:
+    """The calculators with a grid of their own that nobody has checked, the likeliest combats first."""
+    unchecked = [pack.calculators[id] for id, is_checked in pack.checked.items() if not is_checked]
+    own = [calculator for calculator in unchecked if not calculator.spec.used_calculators()]
+    return sorted(own, key=_likeness_to_combat, reverse=True)
+
+
+def _likeness_to_combat(calculator: Calculator) -> tuple[bool, ...]:
+    takes_strengths = any(declared.type == "strength" for declared in calculator.inputs.values())
+    return takes_strengths, titles.is_on_land(calculator.title), titles.names_combat(calculator.title)
+
+
+def unfinished_combats(pack: Pack) -> list[Entry]:
+    """The tables that look like a combat's, but can only be read. Those with odds come first."""
+    from refapp.importers.charts.tables.detect import has_odds, looks_like_combat
+
+    tables = [(entry, table_cells(entry)) for entry in pack.kinds.get("chart", ()) if not entry.calculators]
+    combats = [(entry, rows) for entry, rows in tables if rows and looks_like_combat(entry.title, rows)]
+    return [entry for entry, _ in sorted(combats, key=lambda combat: not has_odds(combat[1]))]
 
 
 def turn_forms(library: "Library", game: str) -> TurnForms:

@@ -2,8 +2,8 @@
 
 import pytest
 
+from refapp.importers.chart_text.edges import Statements, read_column_edge
 from refapp.importers.charts.footnotes import read_footnotes
-from refapp.importers.charts.footnotes.edges import split_off_edges
 from refapp.library import Library, imports
 
 ODDS, RESULTS = ["1-3", "1-1", "6-1"], {"AE", "DE", "1/-"}
@@ -20,8 +20,9 @@ ODDS, RESULTS = ["1-3", "1-1", "6-1"], {"AE", "DE", "1/-"}
     ],
 )
 def test_an_edge_is_read(sentence, keys):
-    rest, edges = split_off_edges([f"Round down. {sentence}"], ODDS, RESULTS)
-    assert (rest, edges.keys) == (["Round down."], keys)
+    statements = Statements()
+    assert read_column_edge(sentence, ODDS, RESULTS, statements)
+    assert statements.keys == keys
 
 
 @pytest.mark.parametrize(
@@ -33,8 +34,9 @@ def test_an_edge_is_read(sentence, keys):
     ],
 )
 def test_an_edge_with_a_condition_is_left_to_the_owner(sentence):
-    rest, edges = split_off_edges([sentence], ODDS, RESULTS)
-    assert (rest, edges.keys, [*edges.unclear.values()]) == ([sentence], {}, [sentence])
+    statements = Statements()
+    assert not read_column_edge(sentence, ODDS, RESULTS, statements)
+    assert (statements.keys, [*statements.unclear.values()]) == ({}, [sentence])
 
 
 def test_the_best_odds_may_be_on_the_left(importer):

@@ -42,7 +42,8 @@ def joined(rows, separator=","):
 
 
 def written(importer):
-    return (importer.folder / "calculators/combat.yaml").read_text(encoding="utf-8")
+    """Up to its assumptions, which have tests of their own."""
+    return (importer.folder / "calculators/combat.yaml").read_text(encoding="utf-8").partition("assumed:")[0]
 
 
 def calculate(importer, inputs, *totals):

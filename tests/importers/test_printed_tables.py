@@ -263,7 +263,7 @@ TEN = "Die|Result\n" + "\n".join(f"{roll}|R{roll}" for roll in range(1, 11))
 def test_the_rows_of_a_modified_roll_do_not_prove_its_die(aid):
     report = aid(table("Fumble", f"Adjusted {TEN}"), table("Missile", TEN, ["DRMs", "-1 Night"], RIGHT))
     assert (aid.ids, report["items"][0]["question"]["typed_option"]) == (["missile"], "fumble.roll")
-    assert "may be a d6" in str(aid.calculate("missile", [3])["doubts"])
+    assert "would fit others too" in str(aid.calculate("missile", [3])["doubts"])
 
 
 @pytest.mark.parametrize(

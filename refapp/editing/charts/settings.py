@@ -37,10 +37,21 @@ def _part(data: Data, keys: tuple[str, ...]) -> Data:
 
 
 def _set_changed(data: Data, values: Data) -> None:
-    """A default is not written, unless it was there already."""
+    """A default is written only where it answers an assumption."""
     for key, value in values.items():
-        if value is not None and value != data.get(key, _DEFAULTS.get(key, "")):
+        unwritten = "" if key in _open_assumptions(data) else _DEFAULTS.get(key, "")
+        if value is not None and value != data.get(key, unwritten):
             set_keys(data, {key: value})
+
+
+def _open_assumptions(data: Data) -> dict[str, str]:
+    written = data.keys() - {"roll"}
+    return {key: text for key, text in (data.get("assumed") or {}).items() if key not in written}
+
+
+def _settle_dice(data: Data) -> None:
+    assumed = data.get("assumed") or {}
+    set_keys(data, {"assumed": {key: text for key, text in assumed.items() if key != "roll"}})
 
 
 class RenameCalculator(Edit):
@@ -94,6 +105,8 @@ class ChangeSettings(Edit):
             set_keys(data, {"outputs": None, "values": None if "outputs" in data else data.get("values")})
             for grid in grids_of(document)[:1] if self.columns == BY_HEADING else ():
                 data.setdefault("inputs", {})[BY_HEADING] = list(grid.chart.scales[0].headings)
+        if self.roll not in (None, data.get("roll", "")):
+            _settle_dice(data)
         _set_changed(data, values)
         return document.draft("dice and columns")
 
@@ -106,7 +119,7 @@ class Edge(Form):
     def of(cls, written: str | Data) -> Self:
         if isinstance(written, str):
             return cls.model_validate({"policy": written})
-        if written.keys() == {"doubt"}:  # an import's, which choosing a policy settles
+        if written.keys() == {"doubt"}:  # which choosing a policy settles
             return cls()
         if "result" in written:
             return cls(policy="result", value=written["result"])
@@ -131,7 +144,10 @@ class Edge(Form):
 
 
 class ChangeEdges(Edit):
-    """What happens between two columns, and beyond the first and last column and row."""
+    """What a chart's cells do not show: its rounding, what lies beyond its edges, and dice that were guessed.
+
+    What is left out stays as it is, and a blank leaves an assumption open.
+    """
 
     do: Literal["change edges"] = "change edges"
     calculator: str
@@ -139,15 +155,22 @@ class ChangeEdges(Edit):
     edges: dict[
         Literal["below", "above", "shifted_below", "shifted_above", "row_below", "row_above"], Edge
     ] = Field({})
-    cap: Literal["before shifts", "after shifts"] | None = None
+    cap: Literal["", "before shifts", "after shifts"] | None = None
     round: Line | None = None
+    roll: Line = Field("", description="Settles dice that were assumed.")
+    rest_as_assumed: bool = Field(False, description="Confirms each assumption that would stay open.")
+    assumed: dict[str, str] = Field({}, description="Only to read: what is open, and what is known of it.")
 
     @classmethod
     def of(cls, document: Document) -> "ChangeEdges":
-        shown = _part(document.data, _COLUMN_RULES)
+        shown, assumed = _part(document.data, _COLUMN_RULES), _open_assumptions(document.data)
         edges: Any = {name: Edge.of(shown.get(name, "")) for name in EDGES}
-        rules: Data = {key: shown.get(key, default) for key, default in _DEFAULTS.items()}
-        return cls.model_construct(calculator=document.id, version=version_of(shown), edges=edges, **rules)
+        rules: Data = {
+            key: shown.get(key, "" if key in assumed else usual) for key, usual in _DEFAULTS.items()
+        }
+        return cls.model_construct(
+            calculator=document.id, version=version_of(shown), edges=edges, assumed=assumed, **rules
+        )
 
     def draft(self, game: GameFiles) -> Draft:
         document = Document(game, self.calculator)
@@ -155,7 +178,11 @@ class ChangeEdges(Edit):
         data = document.data
         require_version(self.version, _part(data, _COLUMN_RULES))
         edges: Data = {name: edge.applied_to(data.get(name, ""), name) for name, edge in self.edges.items()}
-        _set_changed(data, edges | {"cap": self.cap, "round": self.round})
+        _set_changed(data, edges | {"cap": self.cap, "round": self.round, "roll": self.roll or None})
+        if self.roll or self.rest_as_assumed:
+            _settle_dice(data)
+        if self.rest_as_assumed:
+            data |= {key: _DEFAULTS.get(key, "nearest") for key in _open_assumptions(data)}
         return document.draft("rounding and edges")
 
 

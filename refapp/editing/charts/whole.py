@@ -27,10 +27,9 @@ from refapp.editing.entry_files import change_entry, folder_for, free_id, sectio
 from refapp.editing.game import Draft, GameFiles
 from refapp.editing.tables import without_first_table
 from refapp.editing.yaml_text import Data, read, updated
-from refapp.engine.calculators.schema import CONTESTS
-from refapp.engine.calculators.steps.chart.edges import UNPRINTED
 from refapp.engine.charts.grid import split_grid
 from refapp.errors import BadInput
+from refapp.importers.chart_text import assumptions
 from refapp.importers.draft import ImportRefused
 from refapp.importers.job import Job, Options
 from refapp.importers.names import file_stem
@@ -45,14 +44,11 @@ def _new_id(game: GameFiles, title: str) -> str:
     return free_id(game, "", file_stem(title))
 
 
-def _with_edges_in_doubt(text: str) -> str:
-    """Until its owner says what lies beyond a chart's columns, a result from there is in doubt."""
-    data = read(text)
-    if data.get("columns") not in (*CONTESTS, "firepower"):
-        return text
-    return updated(
-        text, data | {edge: {"doubt": UNPRINTED} for edge in ("below", "above") if edge not in data}
-    )
+def _with_rules(game: GameFiles, text: str) -> str:
+    """The calculator with what the game's rules say of its dice, rounding and edges."""
+    others = [file.node.plain() for file in game.now.calculators.values()]
+    rules = assumptions.sentences_of(game.now.sections.values())
+    return assumptions.with_rules(text, read(text), rules, others)[0]
 
 
 def _with_printed_key(game: GameFiles, entry: str, data: Data) -> Data:
@@ -105,7 +101,7 @@ class AddChart(Edit):
         texts = {name: text for name, text in files.items() if isinstance(text, str)}
         draft = Draft(game.top, f"Added {self.title}", calculator=id, texts=texts)
         if file_name(id) in texts:
-            texts[file_name(id)] = _with_edges_in_doubt(texts[file_name(id)])
+            texts[file_name(id)] = _with_rules(game, texts[file_name(id)])
         if self.entry and file_name(id) in texts:
             text = texts[file_name(id)]
             if any(UNREAD in cells for _, cells in split_grid(read(text).get("grid", ""))):

@@ -66,6 +66,7 @@ class Calculator:
         self._result = names["result"]
         self._losses = [names[name].key for name in LOSSES if name in reported]
         lookups = [operation for operation in self._program.operations if isinstance(operation, Lookup)]
+        self.has_assumptions = any(lookup.assumed for lookup in lookups)
         self._lookups = {table.index: lookup for lookup in lookups for table in lookup.tables.values()}
         contests = [lookup for lookup in lookups if lookup.columns and lookup.columns.sides]
         self._adviser = self._adviser_for(contests[0], context) if contests else None

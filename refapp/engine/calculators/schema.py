@@ -19,7 +19,10 @@ from pydantic.json_schema import SkipJsonSchema
 from refapp.engine.schema import PackModel, Rounding, ShortInput, Texts, When
 from refapp.errors import KeyPath, PackError
 
-Take = Literal["all", "largest", "highest", "lowest"]
+Take = Literal["all", "largest", "highest", "lowest", "unknown"]
+Assumption = Literal["roll", "round", "cap", "below", "above", "row_below", "row_above"]
+# With its last line deleted, `assumed` has no value.
+Assumed = Annotated[dict[Assumption, str], BeforeValidator(lambda written: written or {})]
 
 
 class ModifierSpec(PackModel):
@@ -209,6 +212,13 @@ class ChartStep(RollStep):
     source: str | None = Field(None, description="The picture or PDF in sources/ that it was read from.")
     area: str | None = Field(None, description="The chart's place in the source, to check it against.")
     unchecked: tuple[UncheckedSpec, ...] = ()
+    assumed: Assumed = Field({}, description="Keys that nobody has stated, each with a remark for players.")
+
+    @property
+    def open_assumptions(self) -> dict[str, str]:
+        """Writing a key answers it. The dice are always written, so they stay open while they are listed."""
+        answered = self.model_fields_set - {"roll"}
+        return {key: text for key, text in self.assumed.items() if key not in answered}
 
     @property
     def defines(self) -> tuple[str, ...]:

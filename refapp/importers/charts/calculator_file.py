@@ -9,13 +9,12 @@ from refapp.engine.calculators.steps.context import Game
 from refapp.engine.dice import ROLL_PARTS
 from refapp.engine.values import normalize, read_number
 from refapp.errors import PackErrors
+from refapp.importers.chart_text import titles
 from refapp.importers.charts import report, words
 from refapp.importers.charts.chart import Chart
 from refapp.importers.charts.column_kinds import SCALES
-from refapp.importers.charts.footnotes.edges import Edges
 from refapp.importers.charts.footnotes.tick_boxes import TickBoxes, tick_boxes, without_braces
 from refapp.importers.charts.layout import Layout
-from refapp.importers.charts.rolls import LIKE_A_MODIFIED_D6
 from refapp.importers.draft import Draft, refuse_any
 from refapp.importers.markup import yaml_lines
 from refapp.importers.sheets.cells import Row
@@ -27,7 +26,6 @@ from refapp.packs.linking.calculators import MAX_BUILDING_WORK
 from refapp.packs.model import Problem
 
 MAX_ALIGNED_WIDTH = 40
-UNNAMED_COLUMNS = "Value for the column"
 
 _TAKEN_NAMES = ("yes", "no", "roll", "modifier", "shift", *ROLL_PARTS)
 
@@ -71,8 +69,8 @@ def calculator_draft(
     after_grid = {
         "inputs": inputs | boxes.inputs,
         "modifiers": boxes.modifiers,
-        "doubt": _doubt_of_dice(chart, boxes),
-        **_edges(chart.footnotes.edges),
+        **chart.statements.keys,
+        "assumed": chart.assumed,
         "legend": _legend(chart),
         "reminders": reminders(boxes),
         **(more_keys or {}),
@@ -108,28 +106,11 @@ def calculator_faults(text: str) -> list[str]:
 def _number_input(chart: Chart, title: str) -> dict[str, object]:
     """The input that picks the column, where it is not plain firepower. Empty where it is."""
     label = chart.columns.caption
-    if not (label or words.names_combat(title) or words.names_strength(chart.layout.heads[0][0].text)):
-        label = UNNAMED_COLUMNS
+    if not (label or titles.names_combat(title) or titles.names_strength(chart.layout.heads[0][0].text)):
+        label = titles.UNNAMED_COLUMNS
     if normalize(chart.layout.columns[0].text).lstrip("<= ").startswith("-"):
         return {"type": "number", "label": label or "Firepower"}
     return {"type": "strength", "min": 0, "label": label} if label else {}
-
-
-def _edges(edges: Edges) -> dict[str, object]:
-    """Where a footnote was not understood, a result from beyond that edge quotes it."""
-    doubts: dict[str, object] = {
-        edge: {"doubt": f"The nearest column was read, but the chart says: {without_braces(sentence)}"}
-        for edge, sentence in edges.unclear.items()
-    }
-    return doubts | edges.keys
-
-
-def _doubt_of_dice(chart: Chart, boxes: TickBoxes) -> str | None:
-    """With modifiers that lower the roll, rows from 0 to 9 are just what a six-sided die would need."""
-    lowers_roll = any(str(modifier.get("die", "")).startswith("-") for modifier in boxes.modifiers)
-    if chart.roll.doubt and chart.roll.text in LIKE_A_MODIFIED_D6 and lowers_roll:
-        return f"The chart does not name its die. It was taken to be a {chart.roll.text}, and may be a d6."
-    return None
 
 
 def _legend(chart: Chart) -> dict[str, str]:

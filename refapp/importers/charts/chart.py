@@ -5,16 +5,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from refapp.engine.dice import read_dice
+from refapp.importers.chart_text.dice import DiceHints, dice_mentioned
+from refapp.importers.chart_text.edges import Statements
 from refapp.importers.charts import words
 from refapp.importers.charts.axes import check_rolls, check_scales, with_plain_headings, with_plain_rolls
 from refapp.importers.charts.block import Block, find_block
 from refapp.importers.charts.column_kinds import SCALES, Columns, column_caption, read_columns
-from refapp.importers.charts.dice_hints import DiceHints, dice_mentioned
 from refapp.importers.charts.footnotes import Footnotes, line_of, read_footnotes, split_off_modifiers
-from refapp.importers.charts.footnotes.edges import split_off_edges, split_off_row_edges
 from refapp.importers.charts.footnotes.key import losses_shape
 from refapp.importers.charts.layout import Layout, lay_out, ranges_of
 from refapp.importers.charts.rolls import ListedRolls, Roll, dice_question, given_roll, read_roll
+from refapp.importers.charts.unsaid import assumed, read_statements
 from refapp.importers.draft import ImportRefused, refuse_any
 from refapp.importers.job import Options
 from refapp.importers.phrases import shorten
@@ -37,6 +38,11 @@ class Chart:
     roll: Roll
     columns: Columns
     footnotes: Footnotes
+    statements: Statements
+
+    @property
+    def assumed(self) -> dict[str, str]:
+        return assumed(self.layout, self.roll, self.columns.kind, self.statements)
 
     @property
     def printed_title(self) -> str | None:
@@ -80,21 +86,14 @@ def read_chart(sheet: Sheet, options: Options, around: Surroundings | None = Non
         _ask_if_introduced_otherwise(roll, around.dice.text)
     if roll.text in hints.shown and len(hints.sides) == 1:  # the file's other tables bear it out
         roll = replace(roll, doubt=None)
-    has_one_scale = columns.kind in SCALES and len(layout.heads) == 1
-    headings = [cell.text for cell in layout.columns] if has_one_scale else []
-    edges = split_off_edges([*lines, *around.prose], headings, layout.results)[1]
-    lines = split_off_edges(lines, headings, layout.results)[0]
-    listed_rolls = ListedRolls(ranges_of(layout.rolls) or ())
-    lines = split_off_row_edges(lines, listed_rolls.span, layout.results, edges)
-    if not layout.rolls_in_cells:
-        edges.keys = _doubts_of_missing_rows(listed_rolls, roll) | edges.keys
-    footnotes = replace(read_footnotes(lines, layout.results, around.prose), edges=edges)
+    lines, statements = read_statements(lines, around.prose, layout, columns.kind)
+    footnotes = read_footnotes(lines, layout.results, around.prose)
     if block.has_joined_sides:
         footnotes.losses = "attacker/defender"
     elif not footnotes.losses:
         in_headings = [*labels, *(cell.text for cell in layout.columns[:1])]
         footnotes.losses = losses_shape(". ".join(in_headings), layout.results)
-    return Chart(block, layout, roll, columns, footnotes)
+    return Chart(block, layout, roll, columns, footnotes, statements)
 
 
 def _refuse_unusual_throw(texts: Sequence[str], given: str | None) -> None:
@@ -114,18 +113,6 @@ def _ask_if_introduced_otherwise(roll: Roll, introduction: str) -> None:
     ):
         cause = f'Its rolls fit {roll.text}, but the text above it says "{shorten(sentence)}"'
         raise ImportRefused(f"{cause}. Say which dice to use with --roll.", dice_question(f"{cause}."))
-
-
-def _doubts_of_missing_rows(listed: ListedRolls, roll: Roll) -> dict[str, object]:
-    """A chart that starts at 7 on two dice mostly means that a lower roll does nothing."""
-    (least, most), (low, high) = read_dice(roll.text).ends, listed.span
-    is_missing = {"row_below": low > least, "row_above": high < most}
-    doubt = {"doubt": "The chart has no row for this roll, so the nearest was read. It may mean no effect."}
-    return {
-        edge: doubt
-        for edge, is_open in zip(is_missing, listed.open_ends, strict=True)
-        if is_missing[edge] and not is_open
-    }
 
 
 def _missing_cell(row: Row) -> str | None:

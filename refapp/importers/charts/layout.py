@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from refapp.engine.charts.headings import Range, read_ranges
+from refapp.importers.chart_text import titles
 from refapp.importers.charts import words
 from refapp.importers.charts.block import Block, ragged_row
 from refapp.importers.charts.rolls import ListedRolls
@@ -179,7 +180,7 @@ def _is_turned(corner: str, top: Row, side: Row, notes: list[Note]) -> bool:
         return True
     # "Odds \\ Die" names the side first.
     first = re.split(r"[\\/]", corner)[0]
-    if words.names_dice(first) or words.names_strength(first):
+    if words.names_dice(first) or titles.names_strength(first):
         turned = not words.names_dice(first)
         rolls, others = (top, side) if turned else (side, top)
         if _are_whole_dice(others) and not _covers_dice(rolls):

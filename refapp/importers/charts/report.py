@@ -33,8 +33,8 @@ def found(chart: Chart, boxes: TickBoxes, id: str, title: str) -> list[str]:
     if len(layout.heads) > 1:
         lines.append(f"Scales to pick from: {', '.join(head[0].text for head in layout.heads)}.")
     lines += found_modifiers(boxes)
-    if understood := chart.footnotes.edges.understood:
-        lines.append(f"Beyond its edges: {some(understood, ' ').rstrip('.;')}.")
+    if understood := chart.statements.understood:
+        lines.append(f"Its rounding and edges: {some(understood, ' ').rstrip('.;')}.")
     if chart.footnotes.losses:
         lines.append(f"Each cell gives the losses as {chart.footnotes.losses}.")
     if chart.footnotes.legend:
@@ -72,10 +72,8 @@ def worth_a_look(chart: Chart, boxes: TickBoxes, id: str, title: str) -> list[No
     if _may_be_losses(chart):
         text = "If the two halves of a cell are the two sides' losses, say so under “Dice and columns”."
         notes.append(Note(text))
-    for sentence in chart.footnotes.edges.unclear.values():
-        notes.append(
-            Note(f"The nearest column is read until you set this under “Rounding and edges”: “{sentence}”")
-        )
+    for sentence in dict.fromkeys(chart.statements.unclear.values()):
+        notes.append(Note(f"Not followed until you set it under “What do the rules say?”: “{sentence}”"))
     notes += chart.layout.notes
     notes += map(Note, [*_similar_results(chart.layout), *left_out])
     return [replace(note, calculator=id) for note in notes]

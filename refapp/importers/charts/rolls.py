@@ -8,7 +8,7 @@ from itertools import pairwise
 from refapp.engine.charts.headings import Range
 from refapp.engine.dice import read_dice
 from refapp.errors import PackError
-from refapp.importers.charts.dice_hints import NAMED_DICE, DiceHints, dice_mentioned
+from refapp.importers.chart_text.dice import NAMED_DICE, DiceHints, dice_mentioned
 from refapp.importers.draft import Choice, ImportRefused, Question
 
 USUAL = ("d6", "2d6", "d10", "d10 from 0", "d12", "3d6", "d20", "d66", "d100", "d100 from 0")

@@ -10,7 +10,6 @@ _DICE = re.compile(
     re.IGNORECASE,
 )
 _ROLLING = re.compile(r"\broll(?:s|ed|ing)?\b|\b\d?d\d+\b|\bdi(?:e|ce)\b", re.IGNORECASE)
-_STRENGTH = re.compile(r"odds|ratio|diff|fire ?power|\bfp\b|strength|factors|points|percent|%", re.IGNORECASE)
 _RESULTS = re.compile(r"results?|loss(?:es)?|hits?|casualties|effects?|outcomes?|damage", re.IGNORECASE)
 _REMARKS = re.compile(r"(?:foot)?notes?|comments?|remarks?|key|legend", re.IGNORECASE)
 _MODIFIERS = re.compile(
@@ -21,7 +20,6 @@ _MODIFIERS = re.compile(
 )
 _NOTHING = re.compile(r"[-–—•·.]*|n/?a", re.IGNORECASE)
 _TABLE = re.compile(r"\b(?:tables?|charts?|matrix|crt|tec)\b", re.IGNORECASE)
-_COMBAT = re.compile(r"combat|\bcrt\b|fire|assault|attack|battle|melee|shock|barrage", re.IGNORECASE)
 # A full stop ends no sentence after an abbreviation or an initial.
 _SENTENCE_END = re.compile(
     r"(?<=[\w)+”\"][.])(?<!\b[A-Za-z]\.)(?<!\bvs\.)(?<!\b(?:Att|Def|Col|col|Inf|Cav|Art|Mot|max|Max|adj|Fig)\.)"
@@ -43,10 +41,6 @@ def names_one_die(text: str) -> bool:
     return names_dice(text) and bool(re.search(r"\bdie\b|dieroll", text, re.IGNORECASE))
 
 
-def names_strength(text: str) -> bool:
-    return bool(_STRENGTH.search(text))
-
-
 def names_table(text: str) -> bool:
     return bool(_TABLE.search(text))
 
@@ -54,10 +48,6 @@ def names_table(text: str) -> bool:
 def names_two_tables(text: str) -> bool:
     """As the captions of two tables do when they have run together."""
     return len(re.findall(r"\btables?\b", text, re.IGNORECASE)) > 1
-
-
-def names_combat(text: str) -> bool:
-    return bool(_COMBAT.search(text))
 
 
 def sentences(text: str) -> list[str]:

@@ -1,6 +1,5 @@
 """Making a combat of a game's imported tables and its terrain chart, whichever was imported first."""
 
-import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
@@ -8,9 +7,11 @@ from typing import Any
 
 from refapp.engine.calculators.schema import CONTESTS
 from refapp.engine.charts.terrain import TerrainChart
+from refapp.importers.chart_text import titles
 from refapp.importers.draft import Note
 from refapp.importers.markup import yaml_value
 from refapp.importers.phrases import some
+from refapp.importers.store.assumptions import with_rules
 from refapp.importers.store.clashes import entries_by_file
 from refapp.importers.store.fire_tables import Tables, find_both_fire, fires_on
 from refapp.importers.store.manifest import read_settings
@@ -24,8 +25,6 @@ BOTH_FIRE = f"{CALCULATORS}/both-sides-fire.yaml"
 
 # Ends the line that an import adds to a calculator, so that a later import can find it again.
 _MARK = "  # added for the imported terrain chart\n"
-_BARRAGE = re.compile(r"barrage|bombard", re.IGNORECASE)
-_NOT_ON_LAND = re.compile(r"\b(?:air|aircraft|naval|sea|ship|flak|dogfight|siege|strategic)\b", re.IGNORECASE)
 
 
 @dataclass
@@ -74,6 +73,10 @@ def with_terrain(plan: Plan, files: dict[str, bytes]) -> dict[str, bytes]:
     files, is_news = dict(files), connection.chart_file in texts
     for name, data in connection.files.items():
         is_news = is_news or (data != remaining.get(name) and data != texts.get(name))
+    connected = {name: data for name, data in connection.files.items() if data}
+    answered, found = with_rules(game | connected, {*unedited, *texts})
+    plan.found += found
+    for name, data in (connection.files | answered).items():
         # The calculator for both sides' fire belongs to the import that first made it possible.
         if name in owners and name not in texts:
             if digest(plan.work.read(name)) == owners[name].files[name]:
@@ -124,7 +127,7 @@ def _add_both_fire(tables: Tables, chart: _Chart | None, connection: Connection)
     combat = find_both_fire(tables, is_proven)
     if combat is None:
         return
-    found = f'"Combat" has both sides fire on {_titles(combat.tables, tables)}'
+    found = f'"Combat" has both sides fire on {_quoted(combat.tables, tables)}'
     if chart and is_proven:
         connection.files[BOTH_FIRE] = _with_line(combat.file, chart.id)
         connection.found.append(f"{found}, with terrain.")
@@ -147,7 +150,7 @@ def _add_terrain(tables: Tables, chart: _Chart, connection: Connection) -> list[
             else:
                 left_alone.append(name)
     if attached:
-        connection.found.append(f"Terrain from the terrain chart is offered in {_titles(attached, tables)}.")
+        connection.found.append(f"Terrain from the terrain chart is offered in {_quoted(attached, tables)}.")
     return left_alone
 
 
@@ -193,7 +196,7 @@ def _without_mark(calculator: bytes) -> bytes:
 
 def _is_land_table(keys: dict[str, Any]) -> bool:
     is_one_step = "both_fire" in keys or "grid" in keys
-    return is_one_step and not _NOT_ON_LAND.search(str(keys.get("title")))
+    return is_one_step and titles.is_on_land(str(keys.get("title")))
 
 
 def _has_strengths(keys: dict[str, Any]) -> bool:
@@ -216,29 +219,24 @@ def _takes_terrain(keys: dict[str, Any], chart: _Chart, tables: Tables) -> bool:
         return True
     # Beside a table of odds, a table of firepower is for barrages and the like, which have other effects.
     has_contest = any(other.get("columns") in CONTESTS for other in tables.values())
-    if chart.has_defensive_fire or has_contest or _BARRAGE.search(title):
+    if chart.has_defensive_fire or has_contest or titles.names_barrage(title):
         return False
     if not _has_strengths(keys):
         changes_roll = any(effect.kind == "die" for terrain in terrains for effect in terrain.effects)
-        return changes_roll and bool(re.search(r"combat results?|\bcrt\b", title, re.IGNORECASE))
-    from refapp.importers.charts.words import names_combat  # the phone app has no chart importer
-
+        return changes_roll and titles.names_combat_results(title)
     # The only table with strengths is the combat, unless its columns are called something else.
     others = [other for other in tables.values() if other is not keys and _has_strengths(other)]
-    return names_combat(title) or not (others or _has_other_columns(keys))
+    return titles.names_combat(title) or not (others or _has_other_columns(keys))
 
 
 def _has_other_columns(keys: dict[str, Any]) -> bool:
-    from refapp.importers.charts.calculator_file import UNNAMED_COLUMNS
-    from refapp.importers.charts.words import names_strength
-
     inputs = keys.get("inputs")
     number = inputs.get("firepower") if isinstance(inputs, dict) else None
     label = str(number.get("label", "")) if isinstance(number, dict) else ""
-    return label not in ("", UNNAMED_COLUMNS) and not names_strength(label)
+    return label not in ("", titles.UNNAMED_COLUMNS) and not titles.names_strength(label)
 
 
-def _titles(names: list[str], tables: Tables) -> str:
+def _quoted(names: list[str], tables: Tables) -> str:
     return some(f'"{tables[name].get("title", name)}"' for name in names)
 
 

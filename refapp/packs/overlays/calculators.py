@@ -16,7 +16,7 @@ from refapp.packs.overlays.merging import STEP_KEYS, as_addition, merged
 
 # How a calculator's label names what was changed, where the key would mean nothing to a player.
 _KEYS_IN_WORDS = {
-    **dict.fromkeys(("examples", "without", "unchecked", "checked"), ""),
+    **dict.fromkeys(("examples", "without", "unchecked", "checked", "assumed"), ""),
     **dict.fromkeys(
         ("below", "above", "shifted_below", "shifted_above", "row_below", "row_above", "cap"), "edges"
     ),
@@ -26,7 +26,7 @@ _KEYS_IN_WORDS = {
     "order": "order of results",
     "title": "name",
 }
-_NO_EFFECT = ("examples", "source", "area", "unchecked", "checked")  # on any result
+_NO_EFFECT = ("examples", "source", "area", "unchecked", "checked", "assumed")  # on any result
 
 
 def without_examples(file: CalculatorFile) -> CalculatorFile:
@@ -72,7 +72,7 @@ def lay_calculator(
     if is_whole_calculator(keys) or not new.node.keys:
         what = "the whole calculator"
     else:
-        what = _changed_in_words(node)
+        what = _changed_in_words(node, old.node)
         node = patched_calculator(old.node, node, problems)
     spec = validate(CalculatorSpec, node, problems)
     if not what or without_examples(CalculatorFile(spec, node)).spec == old.spec:
@@ -80,10 +80,12 @@ def lay_calculator(
     return CalculatorFile(spec, node, (*old.changes, change._replace(what=what)))
 
 
-def _changed_in_words(patch: Node) -> str:
-    """Blank where it only confirms what the game says."""
+def _changed_in_words(patch: Node, original: Node) -> str:
+    """Blank where it only confirms what the game says, or answers what the game had to assume."""
     keys = patch.keys
+    assumed = original.keys["assumed"].keys if "assumed" in original.keys else {}
     changed = [*keys, *(keys["without"].keys if "without" in keys else ())]
+    changed = [key for key in changed if key not in assumed]
     if "cells" in keys and all(map(_is_confirmation, keys["cells"].items)):
         changed.remove("cells")
     return ", ".join(dict.fromkeys(filter(None, (_KEYS_IN_WORDS.get(key, key) for key in changed))))

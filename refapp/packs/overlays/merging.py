@@ -8,7 +8,7 @@ from refapp.packs.model import Change
 
 STEP_KEYS = ("cells", "modifiers")
 APPENDED = {*STEP_KEYS, "reminders", "updates", "aliases", "credits", "synonyms", "cites", "lacks"}
-MERGED = {"legend", "inputs", "values", "glossary", "trackers"}
+MERGED = {"legend", "inputs", "values", "assumed", "glossary", "trackers"}
 
 
 def merged(base: Node, keys: Mapping[str, Node]) -> Node:

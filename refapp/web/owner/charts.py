@@ -10,18 +10,12 @@ from flask import Request
 from refapp.errors import BadInput
 from refapp.library import editing
 from refapp.library.calculators import CONTESTS, Calculator, cell_picture_url
-from refapp.library.entries import Area, Entry, Pack, Source
+from refapp.library.entries import Area, Pack, Source
 from refapp.library.values import as_text
 from refapp.web.components.charts import tones
 from refapp.web.owner.changes import edit_page
 from refapp.web.owner.entries import passages, pieces
 from refapp.web.site import Reply, Site
-
-MIN_ODDS = 3  # headings such as 2:1 that make a table one of odds
-
-_ODDS = re.compile(r"\d:\d|\d-1\b")
-_COMBAT = re.compile(r"combat|\bcrt\b|fire|assault|melee|battle", re.IGNORECASE)
-_COMBAT_TABLE = re.compile(r"\bcrt\b|(?:combat|fire|assault|melee) (?:results?|table)", re.IGNORECASE)
 
 
 def charts(site: Site, request: Request, game: str) -> Reply:
@@ -60,9 +54,7 @@ def chart(site: Site, request: Request, game: str, id: str) -> Reply:
         "chart",
         calculator=calculator,
         forms=forms,
-        has_unknown_edges=_has_unknown_edges(forms),
-        asks_edges=_compares_strengths(forms) and pack.checked.get(id) is False,
-        next_to_check=next(iter(to_check(pack)), None),
+        next_to_check=next(iter(editing.charts_to_check(pack)), None),
         pictures=_pictures(site, pack, forms, id),
         cell_picture=partial(_cell_picture, site, pack),
         actions=_actions(forms),
@@ -111,41 +103,6 @@ def _trial(site: Site, request: Request, game: str, calculator: Calculator) -> d
         "errors": [why for name, why in errors.items() if name not in missing],
         "tones": tones(calculator, answer["chances"] if answer else ()),
     }
-
-
-def to_check(pack: Pack) -> list[Calculator]:
-    """The calculators with a grid of their own that nobody has checked, the likeliest combats first."""
-    found = [pack.calculators[id] for id, is_checked in pack.checked.items() if not is_checked]
-    own = [calculator for calculator in found if not calculator.spec.used_calculators()]
-    return sorted(own, key=_likeness_to_combat, reverse=True)
-
-
-def unfinished(pack: Pack) -> list[Entry]:
-    """The tables that look like a combat's, but can only be read. Those with odds come first."""
-    found = []
-    for entry in pack.kinds.get("chart", ()):
-        rows = editing.table_cells(entry)
-        if rows and not entry.calculators:
-            has_odds = sum(1 for heading in rows[0] if _ODDS.match(heading)) >= MIN_ODDS
-            if has_odds or _COMBAT_TABLE.search(f"{entry.title} {rows[0][0]}"):
-                found.append((not has_odds, entry))
-    return [entry for _, entry in sorted(found, key=lambda pair: pair[0])]
-
-
-def _likeness_to_combat(calculator: Calculator) -> tuple[bool, bool]:
-    takes_strengths = any(declared.type == "strength" for declared in calculator.inputs.values())
-    return takes_strengths, bool(_COMBAT.search(calculator.title))
-
-
-def _compares_strengths(forms: editing.CalculatorForms) -> bool:
-    return bool(forms.edges) and forms.settings.columns in CONTESTS
-
-
-def _has_unknown_edges(forms: editing.CalculatorForms) -> bool:
-    """Whether nobody has said what happens where two strengths are too far apart for the chart."""
-    if not forms.edges or not _compares_strengths(forms):
-        return False
-    return not (forms.edges.edges["below"].policy and forms.edges.edges["above"].policy)
 
 
 def _cells_in_doubt(calculator: Calculator) -> int:

@@ -11,7 +11,6 @@ from refapp.library import Library, editing, jobs
 from refapp.library.calculators import Calculator
 from refapp.library.entries import Pack
 from refapp.library.imports import Report, ReportItem
-from refapp.web.owner.charts import to_check, unfinished
 from refapp.web.owner.entries import passages
 from refapp.web.owner.replies import see_other, without_command_line_advice
 from refapp.web.site import Reply, Site
@@ -51,7 +50,7 @@ def job(site: Site, request: Request, id: str) -> Reply:
         games=[pack for pack in library.games() if pack.id in added],
         looks=lambda report: [_look(library, report, item) for item in report["items"]],
         to_check=partial(_new_calculators, job=found),
-        unfinished=unfinished,
+        unfinished=editing.unfinished_combats,
         passages=partial(passages, site),
         in_page_words=without_command_line_advice,
         as_json=json.dumps,
@@ -111,7 +110,8 @@ def _pack(library: Library, report: Report) -> Pack | None:
 def _new_calculators(pack: Pack, job: jobs.ImportJob) -> list[Calculator]:
     """Those that this job brought, and that are still to be checked."""
     written = {name for upload in job.files if upload.report for name in upload.report["written"]}
-    return [calculator for calculator in to_check(pack) if f"calculators/{calculator.id}.yaml" in written]
+    charts = editing.charts_to_check(pack)
+    return [calculator for calculator in charts if f"calculators/{calculator.id}.yaml" in written]
 
 
 def _calculator_url(library: Library, pack: Pack, id: str) -> str:

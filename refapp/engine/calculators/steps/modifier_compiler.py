@@ -234,7 +234,7 @@ class ModifierCompiler:
 
     def _list_group(self, spec: ModifierSpec, heading: Heading) -> None:
         """Adds a line for a group, after its members' lines, if it caps them or takes only one."""
-        limits = [f"only the {spec.take} counts"] if spec.take != "all" else []
+        limits = [f"only the {spec.take} counts"] if spec.take not in ("all", "unknown") else []
         if spec.min or spec.max:
             limits.append(f"capped at {' and '.join(filter(None, (spec.min, spec.max)))}")
         if spec.when:

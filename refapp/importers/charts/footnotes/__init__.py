@@ -1,4 +1,4 @@
-"""What is printed with a chart: its modifiers, its key to the results, and what lies beyond its edges."""
+"""What is printed with a chart: its modifiers and its key to the results."""
 
 import re
 from collections.abc import Collection, Iterator, Sequence
@@ -6,9 +6,8 @@ from dataclasses import dataclass, field, replace
 from itertools import chain
 
 from refapp.engine.charts.headings import RAISED, read_footnote
+from refapp.importers.chart_text.dice import dice_mentioned
 from refapp.importers.charts import words
-from refapp.importers.charts.dice_hints import dice_mentioned
-from refapp.importers.charts.footnotes.edges import Edges
 from refapp.importers.charts.footnotes.key import Key
 from refapp.importers.charts.footnotes.modifiers import (
     Headings,
@@ -40,7 +39,6 @@ class Footnotes:
     losses: str | None = None  # a cell's shape, such as "attacker/defender"
     not_understood: list[str] = field(default_factory=list)  # they may change the result
     others: list[str] = field(default_factory=list)
-    edges: Edges = field(default_factory=Edges)
 
 
 def split_off_modifiers(sheet: Sheet) -> tuple[Sheet, list[str]]:

@@ -6,8 +6,8 @@ from dataclasses import replace
 from itertools import dropwhile
 
 from refapp.engine.dice import read_dice
+from refapp.importers.chart_text.dice import DiceHints, dice_mentioned
 from refapp.importers.charts import words
-from refapp.importers.charts.dice_hints import DiceHints, dice_mentioned
 from refapp.importers.charts.footnotes import read_footnotes
 from refapp.importers.charts.layout import ranges_of
 from refapp.importers.charts.rolls import LIKE_A_MODIFIED_D6, ListedRolls

@@ -1,7 +1,9 @@
 """Whether a printed table is rolled on."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
+from refapp.importers.chart_text import titles
 from refapp.importers.charts import words
 from refapp.importers.charts.layout import ranges_of
 from refapp.importers.charts.rolls import ListedRolls
@@ -9,6 +11,8 @@ from refapp.importers.charts.shapes import with_heading_row
 from refapp.importers.charts.tables.model import Table
 from refapp.importers.job import Options
 from refapp.importers.sheets.cells import Sheet, filled
+
+MAX_HEADING_LINES = 3
 
 _EVERY_ROLL = [[str(roll) for roll in rolls] for rolls in (range(1, 7), range(2, 13), range(10))]
 
@@ -18,7 +22,7 @@ def is_rolled_on(table: Table, options: Options) -> bool:
     sheet = table.sheet()
     if (headed := with_heading_row(sheet)) is not sheet:
         return bool(options.roll) or _is_list_of_rolls(table, headed)
-    top = sheet.rows[:3]
+    top = sheet.rows[:MAX_HEADING_LINES]
     side = [row[0] for row in sheet.rows]
     has_dice_column = any(
         words.names_dice(heading.text) and words.is_scale(cells)
@@ -28,16 +32,29 @@ def is_rolled_on(table: Table, options: Options) -> bool:
         return False
     labels = [table.title, table.caption, *(cell.text for row in top for cell in row)]
     labels += [cell.text for cell in side]
-    has_odds = any(words.are_odds(filled(line)) and words.is_scale(line) for line in (side, *top))
-    if options.roll or has_odds or any(map(words.names_dice, labels)):
+    if options.roll or has_odds(table.rows) or any(map(words.names_dice, labels)):
         return True
     if cells_are_ranges(sheet):
         return table.mentions_rolling
     lists_a_die = [cell.text for cell in side[1:]] in _EVERY_ROLL and words.is_scale(top[0][1:])
     return lists_a_die and (
-        words.names_combat(table.title)
+        titles.names_combat(table.title)
         or words.speaks_of_rolling(" ".join([*table.footnotes, *table.prose[:1]]))
     )
+
+
+def has_odds(rows: Sequence[Sequence[str]]) -> bool:
+    """Along its top or down its side."""
+    cells = Table("", rows).sheet().rows
+    lines = [[row[0] for row in cells], *cells[:MAX_HEADING_LINES]]
+    return any(words.are_odds(filled(line)) and words.is_scale(line) for line in lines)
+
+
+def looks_like_combat(title: str, rows: Sequence[Sequence[str]]) -> bool:
+    """Whether a table that gave no calculator is one that a combat is rolled on."""
+    label = f"{title} {rows[0][0]}"
+    is_rolled = titles.names_combat(label) and any(map(words.names_dice, rows[0]))
+    return has_odds(rows) or is_rolled or titles.names_combat_results(label)
 
 
 def _is_list_of_rolls(table: Table, headed: Sheet) -> bool:

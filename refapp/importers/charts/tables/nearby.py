@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from refapp.importers.chart_text import titles
 from refapp.importers.charts import words
 from refapp.importers.charts.footnotes import read_footnotes
 from refapp.importers.charts.footnotes.modifiers import is_amount
@@ -138,7 +139,7 @@ def _shares_list(table: Placed, first: Placed, block: Placed) -> bool:
 def _faces_both(box: Box, one: Placed, other: Placed) -> bool:
     """Whether a box runs along two neighbouring tables of one kind, such as two fire tables."""
     if not _subject(one.title) & _subject(other.title) and not (
-        words.names_combat(one.title) and words.names_combat(other.title)
+        titles.names_combat(one.title) and titles.names_combat(other.title)
     ):
         return False
     if _gap(box, other.box) >= MAX_GAP:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from refapp.importers.charts.dice_hints import DiceHints
+from refapp.importers.chart_text.dice import DiceHints
 from refapp.importers.charts.tables.model import Table
 from refapp.importers.charts.tables.single import import_table
 from refapp.importers.draft import Choice, Draft, Note, Question

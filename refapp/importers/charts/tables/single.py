@@ -3,11 +3,12 @@
 import re
 from dataclasses import replace
 
+from refapp.importers.chart_text import titles
+from refapp.importers.chart_text.dice import DiceHints
 from refapp.importers.charts import words
 from refapp.importers.charts.block import NoChart
 from refapp.importers.charts.calculator_file import calculator_draft, calculator_faults
 from refapp.importers.charts.chart import Surroundings, read_chart
-from refapp.importers.charts.dice_hints import DiceHints
 from refapp.importers.charts.shapes import with_heading_row
 from refapp.importers.charts.tables.detect import is_rolled_on
 from refapp.importers.charts.tables.entries import entry_details, paragraph, table_to_read, terrain_draft
@@ -59,7 +60,7 @@ def import_table(
 def _why_no_calculator(table: Table, refusal: ImportRefused, entry: str | None) -> list[Note]:
     """Nothing for a table that only looked like odds, as times of day do."""
     names_dice = any(words.names_dice(cell) for row in table.rows[:3] for cell in row)
-    if not (refusal.question or names_dice or table.mentions_rolling or words.names_combat(table.title)):
+    if not (refusal.question or names_dice or table.mentions_rolling or titles.names_combat(table.title)):
         return []
     first, *others = str(refusal).splitlines()
     cause = " ".join([first, *others[-1:]]) if others and "--" in others[-1] else first

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from refapp.engine.charts.headings import Range
 from refapp.engine.dice import read_dice
+from refapp.importers.chart_text.dice import DiceHints, dice_mentioned
 from refapp.importers.charts import report, words
 from refapp.importers.charts.calculator_file import grid_lines, reminders
-from refapp.importers.charts.dice_hints import DiceHints, dice_mentioned
 from refapp.importers.charts.footnotes import Footnotes, read_footnotes
 from refapp.importers.charts.footnotes.tick_boxes import tick_boxes
 from refapp.importers.charts.layout import ranges_of

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, count, takewhile
 
+from refapp.importers.chart_text.dice import dice_mentioned
 from refapp.importers.charts import words
-from refapp.importers.charts.dice_hints import dice_mentioned
 from refapp.importers.charts.footnotes.modifiers import speaks_of_modifying
 from refapp.importers.charts.tables import Table, dice_of_file, import_one_of_several
 from refapp.importers.charts.tables.nearby import lines_of_modifier_table

@@ -1,5 +1,8 @@
 """Finding the column: the odds or other value, the cap at the edge, and the shifts."""
 
+from collections.abc import Mapping
+from contextlib import suppress
+from copy import copy
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -102,6 +105,28 @@ class Columns:
             self.edges[end] = self.edges[f"shifted_{end}"] = self._edge(context, path, spec, end)
             if getattr(spec, f"shifted_{end}"):
                 self.edges[f"shifted_{end}"] = self._edge(context, path, spec, f"shifted_{end}")
+
+    def rivals(self, assumed: Mapping[str, str]) -> list[tuple[str, "Columns"]]:
+        """For each assumption, its doubt, and these columns as they would be if it were wrong."""
+        rounds_up, caps_last = copy(self), copy(self)
+        rounds_up._rounding, caps_last._caps_first = "up", False
+        rivals = {
+            "round": ("This falls between two columns, and was rounded down.", rounds_up),
+            "cap": ("Shifts were counted from the chart's end column, and not from beyond it.", caps_last),
+        }
+        return [
+            (f"{what} {assumed[key]}".strip(), rival)
+            for key, (what, rival) in rivals.items()
+            if key in assumed
+        ]
+
+    def landing(self, side: Side, modifiers: Modifiers, state: State) -> Landing | None:
+        """The column after shifts, with no working. None if the chart does not allow the attack."""
+        silent = Trace()
+        with suppress(BadInput):
+            base, what = self.before_shifts(side, modifiers, state, silent)
+            return base if base.result else self.after_shifts(side.axis, base, what, modifiers, state, silent)
+        return None
 
     def _compile_contest(self, context: Context, path: KeyPath, spec: ChartStep) -> None:
         self.selector, self.targets = Selector(_MEASURES[self._kind]), ["attack", "defense", "shift"]

@@ -10,8 +10,6 @@ from refapp.engine.charts.axis import Axis, Measure, read_band
 from refapp.engine.values import Number, read_number, signed
 from refapp.errors import BadInput, KeyPath, PackError
 
-UNPRINTED = "This is off the chart, so the nearest column was read. The rules may say otherwise."
-
 
 class Landing(NamedTuple):
     """Where a value ends up on an axis, with what an edge adds to that."""
@@ -28,13 +26,11 @@ class Edge:
     spec: EdgeSpec
     die: int = 0
     start: Number | None = None  # the value at which the chart ends, if not where its headings do
-    is_unprinted: bool = False  # the chart was read from a picture, and nobody has said what happens here
+    assumption: str | None = None  # where nobody has said what happens here
 
     def land(self, axis: Axis, rank: int, what: object, trace: Trace) -> Landing:
         """Handle a rank that is off the axis. `what` describes the value, for the working."""
         nearest = axis.clamp(rank)
-        if self.is_unprinted and not axis.is_open("below" if rank < nearest else "above"):
-            trace.doubt(UNPRINTED)
         bonus = self.cross(rank - nearest, axis.heading(nearest), what, trace)
         return Landing(nearest, bonus, self.spec.result)
 
@@ -44,6 +40,8 @@ class Edge:
         if spec.refuse:
             raise BadInput({self.blame: f"{what} is {end} {nearest}, which the chart does not allow."})
         trace.doubt(spec.doubt)
+        if self.assumption is not None:
+            trace.doubt(f"This is off the chart, and was read as {nearest}. {self.assumption}".strip())
         bonus = self.die * abs(distance) if spec.each else self.die
         if trace.on:
             outcome = f"automatic {spec.result}" if spec.result else f"read {nearest}"
@@ -70,8 +68,7 @@ def compile_edge(
             raise PackError("An edge does one thing.", "Keep one of result, die and refuse.")
         context.doubt(spec.doubt)
         start = _start(spec.start, key, measure) if spec.start else None
-        is_unprinted = bool(step.source) and key in ("below", "above") and getattr(step, key) is None
-        return Edge(see, blame, spec, die, start, is_unprinted)
+        return Edge(see, blame, spec, die, start, step.open_assumptions.get(key))
     return Edge(see, blame, EdgeSpec())
 
 

@@ -1,6 +1,7 @@
 """The operations of a chart step: find the column, throw the dice, and read the cell."""
 
 from copy import copy
+from dataclasses import replace
 from typing import NamedTuple
 
 from refapp.engine.budget import spend
@@ -24,7 +25,7 @@ from refapp.engine.charts.axis import Axis, Table
 from refapp.engine.expressions.names import Name
 from refapp.engine.inputs import MAX_NUMBER
 from refapp.engine.values import Number, State, show
-from refapp.errors import KeyPath, PackError, one_of
+from refapp.errors import BadInput, KeyPath, PackError, one_of
 
 
 class Column(NamedTuple):
@@ -35,6 +36,8 @@ class Column(NamedTuple):
     base: Landing  # before shifts
     final: Landing
     what: Measured
+    # Where a wrong assumption would lead instead, each with the doubt to give if that changes the result.
+    rivals: tuple[tuple[str, Landing | None], ...] = ()
 
 
 # The position of the row to read, or an automatic result.
@@ -64,6 +67,11 @@ class Lookup:
         _check_keys(spec)
         self.columns = Columns(context, path, spec) if spec.columns else None
         self.roll = Roll(context, path, spec, "roll") if spec.roll else None
+        self.assumed = assumed = spec.open_assumptions
+        self._rivals = self.columns.rivals(assumed) if self.columns else []
+        self._doubt_of_dice = None
+        if "roll" in assumed:
+            self._doubt_of_dice = f"The dice were taken to be {spec.roll}. {assumed['roll']}".strip()
         self._rows = None
         if spec.rows is not None and spec.rows != "results":
             self._rows = Picker(context, (*path, "rows"), spec.rows)
@@ -123,7 +131,11 @@ class Lookup:
                 )
 
     def __call__(self, state: State, trace: Trace) -> Label | None:
-        state[self._column_key] = column = self.find_column(state, trace)
+        try:
+            column = self.find_column(state, trace)
+        except BadInput as refusal:
+            raise self._with_doubts(refusal, state) from None
+        state[self._column_key] = column = self._with_rivals(column, state, trace) if self._rivals else column
         if trace.on:
             trace.readings.append(
                 Reading(chart=column.table, scale=0, base=None, column=None, row=None, modifier=0)
@@ -134,6 +146,7 @@ class Lookup:
             self.cells.store(column.final.result, state, trace)
             return self.end
         if self.roll:
+            trace.doubt(self._doubt_of_dice)
             self.roll.before_throw(self.modifiers, state, trace)
             if trace.on:
                 modifier = self.roll.known_modifier(state) + column.final.bonus
@@ -154,6 +167,29 @@ class Lookup:
             return Column(table.index, scale, base, base, what)
         final = self.columns.after_shifts(side.axis, base, what, self.modifiers, state, trace)
         return Column(table.index, scale, base, final, what)
+
+    def _with_rivals(self, column: Column, state: State, trace: Trace) -> Column:
+        """Shifts that wait for the dice are left out, since no rival can be followed through them here."""
+        spend(10 * len(self._rivals))
+        side = self._all_tables[column.table].columns[column.scale]
+        modifiers = self.modifiers
+        if self.roll and self._shifts_read_dice:
+            modifiers = replace(modifiers, of_numbers=modifiers.of_numbers | {"shift": []})
+        landings = [(doubt, rival.landing(side, modifiers, state)) for doubt, rival in self._rivals]
+        rivals = tuple((doubt, landing) for doubt, landing in landings if landing != column.final)
+        if column.final.result is None and not self._shifts_read_dice:
+            return column._replace(rivals=rivals)
+        for doubt, _ in rivals:
+            trace.doubt(doubt)
+        return column
+
+    def _with_doubts(self, refusal: BadInput, state: State) -> BadInput:
+        """An attack that is not allowed says so too, if only an assumption forbids it."""
+        if not self._rivals or self._pick or self._scale or self._shifts_read_dice:
+            return refusal
+        side = self.tables[None].columns[None]
+        doubts = [doubt for doubt, rival in self._rivals if rival.landing(side, self.modifiers, state)]
+        return BadInput({name: " ".join([why, *doubts]) for name, why in refusal.errors.items()})
 
     def axis(self, column: Column) -> Axis:
         return self._all_tables[column.table].columns[column.scale].axis
@@ -185,12 +221,25 @@ class Lookup:
             row = self._row(table, roll, state, trace)
         if trace.on:
             self._trace_row(table, row, roll, trace)
+        for doubt, rival in column.rivals:
+            if rival is None or not self._gives_the_same(column, rival, row, roll):
+                trace.doubt(doubt)
         if column.final.result:
             self.cells.store(column.final.result, state, trace)
         elif isinstance(row, str):
             self.cells.store(row, state, trace)
         else:
             self.cells.read(table, row, position, state, trace)
+
+    def _gives_the_same(self, column: Column, rival: Landing, row: _Row, roll: Number) -> bool:
+        """Whether this roll has the same result in a rival's column."""
+        if rival.result is not None or rival.bonus != column.final.bonus:
+            return False
+        table, axis = self._all_tables[column.table], self.axis(column)
+        own, other = axis.position(column.final.rank), axis.position(rival.rank)
+        if table.roll_ranges:
+            return table.roll_ranges[own].covering(roll) == table.roll_ranges[other].covering(roll)
+        return isinstance(row, str) or table.chart.cells[row][own] == table.chart.cells[row][other]
 
     def _trace_row(self, table: Table, row: _Row, roll: Number, trace: Trace) -> None:
         if isinstance(row, int):

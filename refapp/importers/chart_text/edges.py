@@ -1,4 +1,4 @@
-"""Footnotes that say what happens beyond a chart's columns, such as "Odds below 1-3 are not allowed"."""
+"""Sentences on what lies beyond a chart's columns or rows, such as "Odds below 1-3 are not allowed"."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -40,7 +40,7 @@ _LEADS_TO_OUTCOME = re.compile(
 _ROLL_BEYOND = re.compile(
     r"(?:(?:an?|all|any|die|dice|modified|adjusted|final|net) )*rolls?(?: (?:modified|adjusted|to|of))* "
     r"(?:(?P<below>(?:less|lower) than|below)|(?:more|greater|higher) than|above) (?P<roll>-?\d+)"
-    r"(?: (?:is|are|has|have|counts?|equals?|treated|considered|as|an?))+ (?P<outcome>-?\d+|no effect)\.?",
+    r"(?: (?:is|are|has|have|counts?|equals?|treated|considered|as|an?))+ (?P<outcome>-?\d+|no effect)[.;]?",
     re.IGNORECASE,
 )
 _FORBIDDEN = re.compile(
@@ -49,45 +49,48 @@ _FORBIDDEN = re.compile(
 
 
 @dataclass
-class Edges:
-    keys: dict[str, object] = field(default_factory=dict)  # of the calculator's file
+class Statements:
+    """What some sentences say of a chart's rounding and edges, by the keys of its calculator."""
+
+    keys: dict[str, object] = field(default_factory=dict)
     understood: list[str] = field(default_factory=list)
-    unclear: dict[str, str] = field(default_factory=dict)  # what is said of "below" or "above"
+    unclear: dict[str, str] = field(default_factory=dict)
+
+    def add(self, key: str, value: object, sentence: str) -> bool:
+        """Whether it was understood. With no value, or against an earlier sentence, it is not."""
+        if value is None or self.keys.get(key, value) != value:
+            self.unclear[key] = sentence.lstrip("• ")
+            return False
+        self.keys[key] = value
+        self.understood.append(sentence.lstrip("• "))
+        return True
 
 
-def split_off_edges(
-    lines: Sequence[str], headings: Sequence[str], results: Collection[str]
-) -> tuple[list[str], Edges]:
-    """The lines without the sentences that were understood. `headings` are those of a scale of columns."""
-    edges, rest = Edges(), []
-    if headings and _odds(headings[0]) > _odds(headings[-1]) > 0:  # the best odds are on the left
-        headings = headings[::-1]
-    for line in lines:
-        sentences = _CLAUSE_END.split(line)
-        others = [sentence for sentence in sentences if not _take(sentence, headings, results, edges)]
-        rest.append(line if others == sentences else " ".join(others))
-    return [line for line in rest if line], edges
+def split_sentences(text: str) -> list[str]:
+    return _CLAUSE_END.split(text)
 
 
-def _take(sentence: str, headings: Sequence[str], results: Collection[str], edges: Edges) -> bool:
+def read_column_edge(
+    sentence: str, headings: Sequence[str], results: Collection[str], statements: Statements
+) -> bool:
+    """Whether the sentence was understood. `headings` are those of a scale of columns."""
     text = normalize(sentence).rstrip(".;,")
     found = _BEYOND.search(text) or _OR_BEYOND.search(text)
     if not (found and headings):
         return False
+    if _odds(headings[0]) > _odds(headings[-1]) > 0:  # the best odds are on the left
+        headings = headings[::-1]
     is_below = found["below"] or found.groupdict().get("less")
     edge, heading = ("below", headings[0]) if is_below else ("above", headings[-1])
     is_the_edge = _bare(found["heading"]) == _bare(heading)
     if not (is_the_edge or _are_odds_off_the_chart(found["heading"], headings)):
         return False
+    if "shift" in text.lower():
+        statements.add("cap", None, sentence)
     policy = None
     if is_the_edge and found.re is _BEYOND:
         policy = _policy(text[: found.start()], found["rest"], heading, results)
-    if policy is None or edges.keys.get(edge, policy) != policy:
-        edges.unclear[edge] = sentence.lstrip("• ")
-        return False
-    edges.keys[edge] = policy
-    edges.understood.append(sentence)
-    return True
+    return statements.add(edge, policy, sentence)
 
 
 def _odds(text: str) -> Number:
@@ -130,20 +133,18 @@ def _no_effect(results: Collection[str]) -> dict[str, str]:
     return {"result": printed[0] if printed else "No effect"}
 
 
-def split_off_row_edges(
-    lines: Sequence[str], span: tuple[int, int], results: Collection[str], edges: Edges
-) -> list[str]:
-    """The lines without those on rolls beyond `span`, the first and last row, which go into `edges`."""
-    rest = []
-    for line in lines:
-        found = _ROLL_BEYOND.fullmatch(normalize(line).lstrip("• "))
-        edge, end = ("row_below", span[0]) if found and found["below"] else ("row_above", span[1])
-        if found and int(found["roll"]) == end and found["outcome"].casefold() in (str(end), "no effect"):
-            edges.keys[edge] = "nearest" if found["outcome"] == str(end) else _no_effect(results)
-            edges.understood.append(line.lstrip("• "))
-        else:
-            rest.append(line)
-    return rest
+def read_row_edge(
+    sentence: str, span: tuple[int, int], results: Collection[str], statements: Statements
+) -> bool:
+    """Whether the sentence was understood. `span` holds the rolls of the first and the last row."""
+    found = _ROLL_BEYOND.fullmatch(normalize(sentence).lstrip("• "))
+    if not found:
+        return False
+    edge, end = ("row_below", span[0]) if found["below"] else ("row_above", span[1])
+    outcomes = {str(end): "nearest", "no effect": _no_effect(results)}
+    if int(found["roll"]) != end:
+        return False
+    return statements.add(edge, outcomes.get(found["outcome"].casefold()), sentence)
 
 
 def _bare(heading: str) -> str:

@@ -1,0 +1,109 @@
+"""What a chart does not state: a result that depends on it says so, until the owner or the rules answer."""
+
+import pytest
+
+from refapp.errors import BadInput
+from refapp.library import editing
+
+ODDS = "Die,1-2,1-1,2-1,3-1,4-1\n1-2,AE,AE,AR,DR,DE\n3-4,AE,AR,DR,DR,DR\n5-6,AR,DR,EX,DE,DE\n"
+FROM_0 = "Die,Result\n0-3,Holds\n4-9,Breaks\n"
+
+
+def rules(*sentences):
+    return "".join(f"# 7.{number} Combat\n{text}\n\n" for number, text in enumerate(sentences, 1))
+
+
+def calculate(importer, dice=(1,), id="combat", **inputs):
+    return importer.library().calculate("my-game", id, inputs, list(dice))
+
+
+def doubts(importer, dice=(1,), id="combat", **inputs):
+    return " ".join(calculate(importer, dice, id, **inputs)["doubts"])
+
+
+def answer(importer, id="combat", **answers):
+    library = importer.library().for_owner()
+    form = editing.calculator_forms(library, "my-game", id).edges
+    editing.save(library, "my-game", editing.read_edit(form.model_dump() | answers))
+
+
+@pytest.mark.parametrize(
+    ("inputs", "die", "said"),
+    [
+        ({"attack": 6, "defense": 2}, 1, ""),
+        ({"attack": 7, "defense": 2}, 1, "rounded down"),
+        ({"attack": 7, "defense": 2}, 3, ""),  # DR in both columns
+        ({"attack": 9, "defense": 2}, 1, ""),  # there is no column to round up to
+        ({"attack": 1, "defense": 3}, 1, "off the chart, and was read as 1-2"),
+        ({"attack": 5, "defense": 1}, 1, "read as 4-1"),
+        ({"attack": 4, "defense": 1, "shift": 1}, 1, "read as 4-1"),
+        ({"attack": 4, "defense": 1, "shift": -1}, 1, ""),
+        ({"attack": 9, "defense": 1, "shift": -1}, 1, "from the chart's end column"),
+        ({"attack": 2, "defense": 1, "modifier": 1}, 5, ""),
+        ({"attack": 2, "defense": 1, "modifier": 1}, 6, "no row for such a roll"),
+    ],
+)
+def test_only_a_result_that_depends_on_an_assumption_says_so(importer, inputs, die, said):
+    importer("combat.csv", ODDS)
+    found = doubts(importer, [die], **inputs)
+    assert said in found if said else not found
+
+
+def test_an_answer_ends_its_own_doubt_and_no_other(importer):
+    importer("combat.csv", ODDS)
+    answer(importer, round="down")
+    assert not doubts(importer, attack=7, defense=2)
+    assert doubts(importer, attack=1, defense=3)
+    answer(importer, edges={"below": {"policy": "forbidden"}})
+    with pytest.raises(BadInput, match=r"does not allow\. Shifts were counted"):
+        calculate(importer, attack=1, defense=3, shift=1)
+    answer(importer, rest_as_assumed=True)
+    assert not doubts(importer, [6], attack=9, defense=1, shift=-1, modifier=2)
+    assert not importer.library().entry("my-game", "combat").changes  # an answer is no correction
+
+
+def test_dice_that_were_guessed_are_in_doubt_until_they_are_confirmed(importer):
+    importer("morale.csv", FROM_0)
+    assert "taken to be d10 from 0" in doubts(importer, id="morale")
+    answer(importer, "morale", roll="d10 from 0")
+    assert not doubts(importer, id="morale")
+
+
+def test_the_charts_own_text_is_followed_or_quoted(importer):
+    importer("combat.csv", f"{ODDS}Round odds to the nearest whole ratio.\nAt night odds below 1-2 are AE.\n")
+    calculation = calculate(importer, attack=7, defense=2)
+    assert (calculation["column"], calculation["doubts"]) == ("4-1", [])
+    assert "“At night odds below 1-2 are AE.”" in doubts(importer, attack=1, defense=3)
+
+
+@pytest.mark.parametrize("order", [slice(None), slice(None, None, -1)])
+def test_the_rules_are_followed_or_quoted_whichever_comes_first(importer, order):
+    book = rules(
+        "Round the odds off in favor of the defender.",
+        "Attacks at less than 1-2 are an automatic AE.",
+        "Odds above 4-1 give the attacker a free advance.",
+    )
+    for name, text in [("combat.csv", ODDS), ("rules.md", book)][order]:
+        importer(name, text)
+    assert not doubts(importer, attack=7, defense=2)
+    assert calculate(importer, [], attack=1, defense=3)["result"] == "AE"
+    assert "Rule 7.3 says: “Odds above 4-1 give" in doubts(importer, attack=6, defense=1)
+    editing.remove_import(importer.library().for_owner(), "my-game", "rules/rules")
+    assert "rounded down" in doubts(importer, attack=7, defense=2)
+    assert "Rule" not in doubts(importer, attack=1, defense=3)
+
+
+def test_a_rule_that_may_be_for_another_table_is_only_quoted(importer):
+    importer("combat.csv", ODDS)
+    importer("air.csv", ODDS)
+    importer("rules.md", rules("Attacks at less than 1-2 are not allowed.", "Round odds up for air combat."))
+    assert "Rule 7.1 says" in doubts(importer, attack=1, defense=3)
+    assert "Rule 7.2 says" in doubts(importer, attack=7, defense=2)
+
+
+@pytest.mark.parametrize(("die", "said"), [("ten-sided", ""), ("six-sided", "Rule 7.1 says")])
+def test_the_rules_confirm_the_dice_or_speak_against_them(importer, die, said):
+    importer("morale.csv", FROM_0)
+    importer("rules.md", rules(f"The game uses one {die} die.", "Units move."))
+    found = doubts(importer, id="morale")
+    assert said in found if said else not found
