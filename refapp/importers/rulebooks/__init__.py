@@ -27,7 +27,7 @@ from refapp.importers.rulebooks.structure.headings import split_overlong
 from refapp.importers.rulebooks.structure.optional_marks import mark_by_key
 from refapp.importers.rulebooks.structure.optional_rules import mark_optional
 from refapp.importers.rulebooks.structure.outline import outline
-from refapp.importers.rulebooks.structure.sections import Section
+from refapp.importers.rulebooks.structure.sections import Finding, Section
 from refapp.importers.rulebooks.structure.sidebars import set_notes_aside, split_sidebars
 
 MARKDOWN_SUFFIXES = (".md", ".markdown")
@@ -43,7 +43,7 @@ class Book:
     document: Document
     chapters: list[Section]
     cards: list[ListedCard] = field(default_factory=list)
-    missing_figures: list[report.Finding] = field(default_factory=list)
+    findings: dict[str, list[Finding]] = field(default_factory=dict)  # for the report, by their kind
 
     @property
     def sections(self) -> list[Section]:
@@ -71,7 +71,7 @@ def import_rulebook(job: Job) -> Draft:
     draft.found = report.found(
         book.chapters, len(draft.cards), count_calculators(tables), len(draft.synonyms)
     )
-    draft.worth_a_look = report.worth_a_look(sections, missing, book.missing_figures, book.document, ids)
+    draft.worth_a_look = report.worth_a_look(sections, missing, book.findings, book.document, ids)
     draft.add(tables)
     return draft
 
@@ -100,8 +100,8 @@ def read_book(job: Job) -> Book:
     for step in (split_glossary, split_overlong, set_notes_aside):
         for section in book.sections:
             step(section)
-    mark_optional(book.chapters)
-    book.missing_figures = show_cited_figures(book.sections)
+    book.findings = mark_optional(book.chapters)
+    book.findings["Figures that were not found"] = show_cited_figures(book.sections)
     return book
 
 

@@ -391,7 +391,7 @@ def test_an_advanced_game_may_repeat_the_numbers_and_titles_of_the_basic_one(sav
     path = saved("book.md", "\n\n".join(["# Basic Game", *rules, "# Advanced Game", *rules]))
     parts = {part.title: len(list(part.walk())) for part in read_book(path).chapters}
     assert parts == {"Basic Game": 9, "Advanced Game": 9}
-    assert import_rulebook(path).worth_a_look == []
+    assert [note.entry for note in import_rulebook(path).notes] == ["advanced-game"]  # it may be optional
 
 
 @pytest.mark.parametrize(

@@ -2,25 +2,24 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from itertools import pairwise
 
 from refapp.engine.values import counted
 from refapp.importers.draft import Note
 from refapp.importers.markup import escape
-from refapp.importers.phrases import shorten, some
+from refapp.importers.phrases import MAX_NAMES_LISTED, shorten, some
 from refapp.importers.rulebooks.characters import LEADER, without_icons
 from refapp.importers.rulebooks.numbers import Parts, parts, readings, skipped
 from refapp.importers.rulebooks.output.ids import Ids
 from refapp.importers.rulebooks.paragraphs import LIST_LABEL, Document, Paragraph, ends_sentence
-from refapp.importers.rulebooks.structure.sections import FIRST_CHAPTERS, Section
+from refapp.importers.rulebooks.structure.sections import FIRST_CHAPTERS, Finding, Section
 from refapp.packs.markdown.document import parse
 from refapp.packs.markdown.mentions import MentionFinder
 from refapp.packs.rule_numbers import NUMERIC, known_spelling, number_order, without_paragraph
 
 _ANY_DOTTED = re.compile(r"\b\w+(?:\.\d\w*)+")
 _BRACKETED = re.compile(rf"[(\[,] ?({NUMERIC})(?=[)\],;])")
-
-Finding = tuple[str, Section]  # its words, and the section to look at
 
 
 def missing_references(sections: list[Section]) -> dict[str, Section]:
@@ -70,10 +69,11 @@ def found(chapters: list[Section], cards: int, calculators: int, abbreviations: 
 def worth_a_look(
     sections: list[Section],
     missing: dict[str, Section],
-    missing_figures: list[Finding],
+    noticed: dict[str, list[Finding]],
     document: Document,
     ids: Ids,
 ) -> list[Note]:
+    """`noticed` are the findings of the steps that built the sections."""
     numbered = [section for section in sections if section.number]
     notes = []
     if not numbered:
@@ -86,42 +86,50 @@ def worth_a_look(
     if document.scanned_sheets:
         pages = some(map(str, document.scanned_sheets))
         notes.append(Note(f"Read from pictures, so check numbers against the printed page: sheets {pages}"))
-    findings: dict[str, list[Finding]] = {
+    findings = noticed | {
         "Gaps in the numbering": _gaps(numbered),
         "Numbers used more than once": _repeats(sections),
         "References to rules that were not found": [
-            (f"{number} in {section.name}", section) for number, section in missing.items()
+            Finding(f"{number} in {section.name}", section) for number, section in missing.items()
         ],
-        "Figures that were not found": [
-            (f'"{words}" in {section.name}', section) for words, section in dict.fromkeys(missing_figures)
-        ],
-        "Tables shown as pictures, since their cells were not clear": [
-            (f"in {section.name}", section)
-            for section in sections
-            if any(paragraph.picture and paragraph.picture.is_table for paragraph in section.body)
-        ],
-        "Tables shown as plain text, since their cells were not clear": [
-            (f"in {section.name}", section)
-            for section in sections
-            if any(paragraph.is_table_line for paragraph in section.body)
-        ],
-        "Letters that the file does not name, shown as \ufffd": [
-            (f"in {section.name}", section)
-            for section in sections
-            if any("\ufffd" in paragraph.words for paragraph in section.body)
-        ],
+        "Tables shown as pictures, since their cells were not clear": _holding(
+            sections, lambda paragraph: bool(paragraph.picture and paragraph.picture.is_table)
+        ),
+        "Tables shown as plain text, since their cells were not clear": _holding(
+            sections, lambda paragraph: paragraph.is_table_line
+        ),
+        "Letters that the file does not name, shown as \ufffd": _holding(
+            sections, lambda paragraph: "\ufffd" in paragraph.words
+        ),
         "Text that may be out of its place": _loose_ends(sections),
     }
-    for label, items in findings.items():
-        if items:
-            places = some(
-                f"{words} (page {section.page})" if section.page else words for words, section in items
-            )
-            first = items[0][1]
-            notes.append(Note(f"{label}: {places}", first.page, ids.own[first]))
+    notes += [_note(label, items, ids) for label, items in findings.items() if items]
     if document.blank_sheets:
         notes.append(Note(f"Pages with no text (pictures or scans): {some(map(str, document.blank_sheets))}"))
     return notes + [Note(doubt) for doubt in document.doubts]
+
+
+def _note(label: str, findings: list[Finding], ids: Ids) -> Note:
+    """The first few in full, and then the pages of all the others."""
+    pages = [finding.page or finding.section.page for finding in findings]
+    places = [
+        f"{finding.words} (page {page})" if page else finding.words
+        for finding, page in zip(findings, pages, strict=True)
+    ]
+    text = f"{label}: {some(places)}"
+    if others := dict.fromkeys(page for page in pages[MAX_NAMES_LISTED:] if page):
+        text += f" ({'page' if len(others) == 1 else 'pages'} {', '.join(others)})"
+    return Note(text, pages[0], ids.own[findings[0].section])
+
+
+def _holding(sections: list[Section], is_wanted: Callable[[Paragraph], bool]) -> list[Finding]:
+    """Each section that has such a paragraph, once for each page."""
+    found = (
+        Finding(f"in {section.name}", section, paragraph.page)
+        for section in sections
+        for paragraph in filter(is_wanted, section.body)
+    )
+    return list(dict.fromkeys(found))
 
 
 def _gaps(numbered: list[Section]) -> list[Finding]:
@@ -142,7 +150,7 @@ def _gaps(numbered: list[Section]) -> list[Finding]:
         gap = skipped(before, after)
         skips_l_or_o = gap == 1 and before[-1] + after[-1] in ("km", "np")  # they look like digits
         if gap and not skips_l_or_o:
-            gaps.append((f"between {before} and {after}", by_number[before]))
+            gaps.append(Finding(f"between {before} and {after}", by_number[before]))
     return gaps
 
 
@@ -157,14 +165,14 @@ def _repeats(sections: list[Section]) -> list[Finding]:
         if section.number and section not in optional:
             uses[section.number] += 1
             if uses[section.number] == 2:
-                repeats.append((section.number, section))
+                repeats.append(Finding(section.number, section))
     return repeats
 
 
 def _loose_ends(sections: list[Section]) -> list[Finding]:
     """Printed paragraphs that start in mid-sentence, which suggests that the reading order is wrong."""
     return [
-        (f'"{shorten(without_icons(paragraph.text), 30)}" in {section.name}', section)
+        Finding(f'"{shorten(without_icons(paragraph.text), 30)}" in {section.name}', section, paragraph.page)
         for section in sections
         for before, paragraph in pairwise(section.body)
         if _starts_in_mid_sentence(paragraph, before)

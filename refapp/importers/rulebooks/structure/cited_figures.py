@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from refapp.importers.geometry import Box
 from refapp.importers.rulebooks.paragraphs import Paragraph
-from refapp.importers.rulebooks.structure.sections import Section
+from refapp.importers.rulebooks.structure.sections import Finding, Section
 
 # As shares of a sheet.
 NEAR = 0.06  # about three lines of text
@@ -45,7 +45,7 @@ class _Figure:
     place: int  # the index of its section
 
 
-def show_cited_figures(sections: list[Section]) -> list[tuple[str, Section]]:
+def show_cited_figures(sections: list[Section]) -> list[Finding]:
     """Repeats each after the paragraph that refers to it. Returns the references that found no figure."""
     figures = _Figures(sections)
     missing = []
@@ -59,12 +59,12 @@ def show_cited_figures(sections: list[Section]) -> list[tuple[str, Section]]:
                     shown.add(figure.picture.path)
                     body.append(_repeated(figure, paragraph.aside))
                 elif not figure and not shown:
-                    missing.append((words, section))
+                    missing.append(Finding(f'"{words}" in {section.name}', section, paragraph.page))
         examples = figures.examples_of(section)
         section.body = body + [
             _repeated(one, False) for one in examples if one.picture and one.picture.path not in shown
         ]
-    return missing
+    return list(dict.fromkeys(missing))
 
 
 def _repeated(figure: Paragraph, aside: bool) -> Paragraph:

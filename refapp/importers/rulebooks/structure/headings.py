@@ -13,7 +13,11 @@ from refapp.importers.rulebooks.paragraphs import (
     could_be_title,
     ends_sentence,
 )
-from refapp.importers.rulebooks.structure.optional_rules import names_optional_rules
+from refapp.importers.rulebooks.structure.optional_rules import (
+    heads_optional_part,
+    heads_play_aid,
+    names_optional_rules,
+)
 from refapp.importers.rulebooks.structure.sections import Section
 from refapp.importers.rulebooks.styled_text import cut
 
@@ -38,7 +42,7 @@ def is_heading(paragraph: Paragraph) -> bool:
         return False
     if re.fullmatch(r"pages? [\d–-]+", paragraph.text, re.IGNORECASE):
         return False  # in a list of contents
-    return not paragraph.text.endswith(":") or paragraph.prominence > 1.15
+    return not paragraph.text.endswith(":") or paragraph.prominence > 1.15 or heads_optional_part(paragraph)
 
 
 def divide_chapters(front: Section, chapters: list[Section]) -> None:
@@ -55,8 +59,9 @@ def divide_chapters(front: Section, chapters: list[Section]) -> None:
         *inner, last = chapter.walk()
         following = _chapters_within(last, rank, is_last=chapter is chapters[-1])
         for rule in (*inner, last):
-            has_option = any(is_heading(one) and names_optional_rules(one.text) for one in rule.body)
-            if rule.length > LONG_RULE_CHARS or has_option or (rule is chapter and not inner):
+            has_option = any(map(heads_optional_part, rule.body))
+            has_aid = rule is last and chapter is chapters[-1] and any(map(heads_play_aid, rule.body))
+            if rule.length > LONG_RULE_CHARS or has_option or has_aid or (rule is chapter and not inner):
                 _split_at_headings(rule)
         divided += [chapter, *following]
     chapters[:] = divided

@@ -1,50 +1,56 @@
 """Optional and variant rules, which must never pass for standard ones."""
 
-import re
+from collections import Counter
 from collections.abc import Iterator
+from enum import Enum, auto
+from itertools import takewhile
 
+from refapp.importers.phrases import shorten
+from refapp.importers.rulebooks.characters import without_icons
 from refapp.importers.rulebooks.numbers import Parts, opening, opens_rule, parts, readings
-from refapp.importers.rulebooks.paragraphs import BOLD_LINE, Paragraph
-from refapp.importers.rulebooks.structure.sections import Section
+from refapp.importers.rulebooks.paragraphs import BOLD_LINE, LIST_LABEL, Paragraph
+from refapp.importers.rulebooks.structure import optional_phrases as phrases
+from refapp.importers.rulebooks.structure.sections import Finding, Section
 from refapp.importers.rulebooks.styled_text import BOLD, join, styled
 
 MAX_PREFACE = 3  # paragraphs between the heading and its first rule
-MAX_OPENING_CHARS = 200  # further on, "this rule" may mean a part of it
+MAX_OPENING_CHARS = 300  # further on, "this rule" may mean a part of it
+MAX_SHORT_RULE = 2  # paragraphs: in a longer rule too, "this rule" may mean a part
+MAX_GUESSED_SHARE = 0.5  # of a book: a larger "Advanced Game" is the game itself
+COMMON_TITLE = 3  # sections: with so many of them, "Alternate Reinforcements" is a term of the game
+PAGE_TOP = 0.16  # of a sheet's height: a wide margin and a running head
 OPTIONAL_LABEL = styled("Optional:", BOLD)
 
-# "Optional Retreat" is a standard rule, about something that a player may choose to do.
-_OPTIONAL_TITLE = re.compile(
-    r"\boptional (?:[\w&/]+ ){0,3}rules?\b|[(\[]optional\b|\boptional ?(?:[:)\]–—-]|$)|^options$|^optionals\b"
-    r"|^optional #?\d"
-    r"|\bvariants?\b|\bhouse rules?\b|\bexperimental rules?\b|\brules? options?\b",
-    re.IGNORECASE,
-)
-_WITH_SCENARIOS = re.compile("scenarios (?:and|&) variants|variants (?:and|&) scenarios", re.IGNORECASE)
-_THESE_RULES = r"(?:this|these|the following|the rules in this) (?:rules?|section|chapter|module)"
-_OPTIONAL_START = re.compile(
-    r"^(?:[(\[]?(?:optional(?: rules?)?|variant)[:)\].]|this (?:optional|variant)\b|an optional \w+ \w+\.)"
-    rf"|(?:^|[.:] \(?)(?:{_THESE_RULES} (?:is|are) (?:all |entirely |strictly )?optional"
-    r"|(?:the following|these) (?:\w+ )?optional rules"
-    r"|this is an optional rule|(?:when|if) (?:using|playing with) the optional rules,"
-    rf"|{_THESE_RULES} (?:contains|presents|covers|describes|adds) (?:\w+ )?optional rules)",
-    re.IGNORECASE,
-)
-_OFFER = re.compile(
-    r"players (?:may (?:wish|agree|want)|who (?:wish|want))|realism|optional rule", re.IGNORECASE
-)
-_FREE_CHOICE = re.compile(r"^(?:(?![Rr]ule)[^.])* (?:is|are) optional")  # "Retreat is optional."
-_NUMBER = r"\d+(?:\.\d+)*"
-_THROUGH = r"(?: ?[-–] ?| to | through )"
-_NUMBERED_AS_OPTIONAL = re.compile(  # "Rules 12.0 through 14.0 are optional"
-    rf"(?:^|[.:] )(?:Rule|Section|Chapter|Case)s? ({_NUMBER}(?:(?:,? and |, |{_THROUGH}){_NUMBER})*)"
-    r" (?:is|are) (?:all )?optional"
-)
-_RANGE = re.compile(rf"({_NUMBER})(?:{_THROUGH}({_NUMBER}))?")
+
+class Evidence(Enum):
+    """That a section is optional."""
+
+    NONE = auto()
+    SLIGHT = auto()  # it stays unmarked, and is reported
+    WEAK = auto()  # it is marked, and reported
+    CLEAR = auto()
 
 
 def names_optional_rules(title: str) -> bool:
     """The title "Scenarios and Variants" stands over the standard scenarios too."""
-    return _OPTIONAL_TITLE.search(_WITH_SCENARIOS.sub("", title)) is not None
+    return phrases.CLEAR_TITLE.search(phrases.WITH_STANDARD.sub("", title)) is not None
+
+
+def heads_optional_part(paragraph: Paragraph) -> bool:
+    """Whether it is a heading such as "Variants:" or "Optional Leaders", which needs an entry of its own."""
+    text = without_icons(paragraph.text)
+    is_heading = paragraph.prominence and not paragraph.aside and not LIST_LABEL.match(text)
+    return bool(is_heading and (names_optional_rules(text) or phrases.LIKELY_TITLE.search(text)))
+
+
+def heads_play_aid(paragraph: Paragraph) -> bool:
+    return bool(paragraph.prominence) and not paragraph.aside and _is_play_aid(Section.under(paragraph))
+
+
+def _is_play_aid(section: Section) -> bool:
+    """A summary or a chart that starts a page."""
+    starts_page = any(area.top < PAGE_TOP for area in section.heading_areas)
+    return starts_page and not section.number and phrases.PLAY_AID.search(section.title) is not None
 
 
 def under_optional_headings(paragraphs: list[Paragraph]) -> set[int]:
@@ -84,40 +90,119 @@ def _depth(number: str) -> int:
     return max(map(len, readings(number)))
 
 
-def mark_optional(chapters: list[Section]) -> None:
-    """By a section's title or first words, or by a sentence that names its number."""
+def mark_optional(chapters: list[Section]) -> dict[str, list[Finding]]:
+    """Returns what the report should say: the marks that are guesses, and the passages that may lack one."""
     sections = [section for chapter in chapters for section in chapter.walk()]
-    texts = [paragraph.text for section in sections for paragraph in section.body]
-    ranges = [span for text in texts for span in _optional_ranges(text)]
-    for section in sections:
-        is_listed = section.number and any(low <= parts(section.number) <= high for low, high in ranges)
-        if is_listed or _calls_itself_optional(section):
-            section.optional = True
-    for chapter in chapters:
-        _label_optional_parts(chapter)
+    text = "\n".join(paragraph.text for section in sections for paragraph in section.body)
+    ranges, cited = _optional_ranges(text), set(phrases.CITED_AS_OPTIONAL.findall(text))
+    likely = {section for section in sections if section.number in cited}
+    for siblings in (chapters, *(section.children for section in sections)):
+        likely.update(_announced(siblings))
+    guessed: list[Finding] = []
+    unmarked: list[Finding] = []
+    titles = Counter(section.title for section in sections)
+    last_pages = set(takewhile(lambda section: not section.number, reversed(sections)))
+    pending = chapters[::-1]
+    while pending:
+        section = pending.pop()
+        evidence = _evidence(section, ranges, section in likely)
+        if evidence is Evidence.WEAK and _length(section) > MAX_GUESSED_SHARE * len(text):
+            evidence = Evidence.SLIGHT
+        section.optional = evidence in (Evidence.WEAK, Evidence.CLEAR)
+        name = f"{section.number or ''} {section.title}".strip()
+        if evidence is Evidence.WEAK:
+            guessed.append(Finding(name, section))
+        elif evidence is Evidence.SLIGHT and titles[section.title] < COMMON_TITLE:
+            unmarked.append(Finding(name, section))
+        elif evidence is Evidence.NONE and not phrases.NO_RULES.search(section.title):
+            unmarked += _optional_passages(section)[:1]
+        if section.optional:  # and its children with it
+            aids = _take_play_aids(section, last_pages)
+            unmarked += [Finding(aid.title, aid) for aid in aids]
+            chapters += aids
+        else:
+            _label_optional_paragraphs(section)
+            pending += section.children[::-1]
+    return {
+        "Marked as optional, though the book does not say so plainly": guessed,
+        "Not marked as optional, but may be so in whole or in part": unmarked,
+    }
+
+
+def _announced(siblings: list[Section]) -> Iterator[Section]:
+    """The rules after an "Optional Rules" that holds none itself, since they are numbered on its level."""
+    is_announced = False
+    for section in siblings:
+        texts = [paragraph.text for paragraph in section.body]
+        is_bare = not section.children and len(texts) <= 1
+        if is_bare and phrases.GROUP_TITLE.search(section.title):
+            is_announced = all(map(phrases.ANNOUNCEMENT.search, texts))
+        elif is_announced and section.number and not phrases.AFTER_OPTIONAL.search(section.title):
+            yield section
+        else:
+            is_announced = False
+
+
+def _take_play_aids(optional: Section, last_pages: set[Section]) -> list[Section]:
+    """Optional rules often come last, but the charts after them are for the whole game."""
+    aids = []
+    for section in optional.walk():
+        own = [child for child in section.children if child in last_pages and _is_play_aid(child)]
+        section.children = [child for child in section.children if child not in own]
+        aids += own
+    return aids
+
+
+def _length(section: Section) -> int:
+    return sum(len(paragraph.text) for inner in section.walk() for paragraph in inner.body)
 
 
 def _optional_ranges(text: str) -> list[tuple[Parts, Parts]]:
-    listed = " ".join(_NUMBERED_AS_OPTIONAL.findall(text)) if " optional" in text else ""
-    return [(parts(first), parts(last or first)) for first, last in _RANGE.findall(listed)]
+    listed = " ".join(phrases.NUMBERED_AS_OPTIONAL.findall(text))
+    return [(parts(first), parts(last or first)) for first, last in phrases.RANGE.findall(listed)]
 
 
-def _calls_itself_optional(section: Section) -> bool:
-    title = section.title
-    first = next((paragraph.text for paragraph in section.body[:2] if paragraph.text), "")
-    if _OPTIONAL_START.search(first[:MAX_OPENING_CHARS]):
-        return True
-    if title.lower().endswith(" optional") and _FREE_CHOICE.match(first):
-        return False
-    return names_optional_rules(title) or (title.startswith("Optional ") and bool(_OFFER.search(first)))
+def _evidence(section: Section, ranges: list[tuple[Parts, Parts]], is_likely: bool) -> Evidence:
+    """`ranges` are the numbers that a sentence calls optional. `is_likely` is by other sections' words."""
+    number, title = section.number, section.title
+    texts = [paragraph.text for paragraph in section.body if paragraph.text]
+    first = texts[0][:MAX_OPENING_CHARS] if texts else ""
+    is_short = len(texts) <= MAX_SHORT_RULE and not section.children
+    if section.optional or (number and any(low <= parts(number) <= high for low, high in ranges)):
+        return Evidence.CLEAR
+    if names_optional_rules(title):
+        is_free_choice = title.lower().endswith(" optional") and phrases.FREE_CHOICE.match(first)
+        if is_free_choice or (is_short and phrases.SIGNPOST.match(first)):
+            return Evidence.NONE
+        return Evidence.WEAK if phrases.VARIANT_OF_THING.search(title) else Evidence.CLEAR
+    if phrases.CLEAR_OPENING.search(first):
+        return Evidence.CLEAR
+    is_offered = any(phrases.OFFER.search(text[:MAX_OPENING_CHARS]) for text in texts[:MAX_SHORT_RULE])
+    if (
+        phrases.LIKELY_TITLE.search(title)
+        or phrases.LIKELY_OPENING.search(first)
+        or is_likely
+        or (is_offered and (phrases.POSSIBLE_TITLE.search(title) or phrases.OPTION_TITLE.search(title)))
+        or (is_short and any(map(phrases.THIS_IS_OPTIONAL.search, texts)))
+    ):
+        return Evidence.WEAK
+    if phrases.POSSIBLE_TITLE.search(title) or phrases.AGREEMENT.match(first):
+        return Evidence.SLIGHT
+    return Evidence.NONE
 
 
-def _label_optional_parts(section: Section) -> None:
+def _optional_passages(section: Section) -> list[Finding]:
+    """The paragraphs of a standard rule that offer an optional one. Where that ends is not known."""
+    found = []
+    for paragraph in section.body:
+        if offer := phrases.PASSAGE.search(paragraph.text):
+            words = shorten(without_icons(paragraph.text[offer.start() :]), 40)
+            found.append(Finding(f'"{words}" in {section.name}', section, paragraph.page))
+    return found
+
+
+def _label_optional_paragraphs(section: Section) -> None:
     """A paragraph that is optional by its colour or tint says so in words, within a standard rule."""
-    if section.optional:
-        return  # and so are its children
     for paragraph in section.body:
         if paragraph.optional and paragraph.text and "optional" not in paragraph.text[:40].lower():
             paragraph.text = join(" ", (OPTIONAL_LABEL, paragraph.text))
-    for child in section.children:
-        _label_optional_parts(child)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from refapp.importers.rulebooks.paragraphs import Area, Paragraph
 
@@ -47,3 +48,11 @@ class Section:
         yield self
         for child in self.children:
             yield from child.walk()
+
+
+class Finding(NamedTuple):
+    """Something for the import's report, and where to look at it."""
+
+    words: str
+    section: Section
+    page: str | None = None  # if it may differ from the section's first
