@@ -19,6 +19,7 @@ from refapp.editing.charts.settings import (
     ChangeSettings,
     RemoveExample,
     RenameCalculator,
+    SettleDice,
 )
 from refapp.editing.charts.terrain import ChangeTerrain, TerrainTable, terrain_tables
 from refapp.editing.charts.whole import (
@@ -73,6 +74,7 @@ class AnyEdit(RootModel[Edit]):
         | SettleCell
         | ChangeGrid
         | ChangeSettings
+        | SettleDice
         | ChangeEdges
         | ChangeLegend
         | ChangeModifiers
@@ -128,6 +130,7 @@ class CalculatorForms(BaseModel):
     examples: list[Example]
     text: ChangeCalculator
     is_corrected: bool
+    dice: SettleDice | None = None
     edges: ChangeEdges | None = None
     both_fire: BothFire | None = None
     modifiers: ChangeModifiers | None = None
@@ -194,6 +197,7 @@ def calculator_forms(files: GameFiles, id: str) -> CalculatorForms:
         grids=grids,
         name=RenameCalculator.of(document),
         settings=ChangeSettings.of(document),
+        dice=SettleDice.of(document),
         reminders=ChangeReminder.all_of(document),
         legend=ChangeLegend.of(document),
         examples=[Example(version=version_of(one), written=one) for one in data.get("examples") or []],

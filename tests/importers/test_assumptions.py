@@ -21,9 +21,9 @@ def doubts(importer, dice=(1,), id="combat", **inputs):
     return " ".join(calculate(importer, dice, id, **inputs)["doubts"])
 
 
-def answer(importer, id="combat", **answers):
+def answer(importer, **answers):
     library = importer.library().for_owner()
-    form = editing.calculator_forms(library, "my-game", id).edges
+    form = editing.calculator_forms(library, "my-game", "combat").edges
     editing.save(library, "my-game", editing.read_edit(form.model_dump() | answers))
 
 
@@ -65,7 +65,8 @@ def test_an_answer_ends_its_own_doubt_and_no_other(importer):
 def test_dice_that_were_guessed_are_in_doubt_until_they_are_confirmed(importer):
     importer("morale.csv", FROM_0)
     assert "taken to be d10 from 0" in doubts(importer, id="morale")
-    answer(importer, "morale", roll="d10 from 0")
+    edit = editing.read_edit({"do": "settle dice", "calculator": "morale", "roll": "d10 from 0"})
+    editing.save(importer.library().for_owner(), "my-game", edit)
     assert not doubts(importer, id="morale")
 
 

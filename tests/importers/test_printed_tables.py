@@ -295,12 +295,12 @@ def test_a_list_that_has_run_together(aid):
     lines += ["Attacker:", "+1 if fresh Defender:", "+1 if rested", "Command Rating Modifier", "+1 if large"]
     aid(table("Volley", FIRE, lines))
     assert aid.labels("volley") == ["Wading", "Dug in", "Attacker: Fresh", "Defender: Rested"]
-    assert aid.calculate("volley", [1], firepower=4, dug_in=True, leader_bonus=3)["result"] == "4"
+    assert aid.calculate("volley", [1], guns=4, dug_in=True, leader_bonus=3)["result"] == "4"
 
 
 def test_a_differential_of_something_else_is_one_number(aid):
     aid(table("Escape", "Die \\ Speed differential|-1|0|+1\n1-3|No|No|Yes\n4-6|No|Yes|Yes"))
-    assert aid.calculate("escape", [1], firepower=1)["result"] == "Yes"
+    assert aid.calculate("escape", [1], guns=1)["result"] == "Yes"
 
 
 def test_a_barrage_column_does_not_reach_the_combat(aid):
@@ -368,8 +368,8 @@ def test_edges_with_no_effect(aid):
 
 
 def test_a_roll_that_has_no_row_says_so(aid):
-    aid(table("Flak", "Dice|Result\n7-9|Hit\n10-12|Down"), roll="2d6")
-    assert "no row" in str(aid.calculate("flak", [1, 2])["doubts"])
+    aid(table("Flak", "Dice|Result\n7-9|Hit\n10-12|Down"))
+    assert aid.calculate("flak", [1, 2])["result"] == "Not on the chart"
 
 
 def test_a_long_caption_does_not_hide_the_dice(aid):
@@ -427,7 +427,7 @@ def test_cells_that_are_rolls_under_named_columns(aid, text):
 
 def test_a_caption_may_have_run_into_the_headings(aid):
     aid(table("Raid", "Boats|Die Roll 1-2|Die Roll 3-4|5-6\n1-4|-|-|1\n5+|-|1|2"))
-    assert aid.calculate("raid", [3], firepower=7)["result"] == "1"
+    assert aid.calculate("raid", [3], boats=7)["result"] == "1"
 
 
 @pytest.mark.parametrize("headings", ["-2/-1|0|+1/+2", "0|+1,3|+4"])
@@ -459,8 +459,8 @@ def test_a_list_under_one_table_is_also_for_a_neighbour_that_it_names(aid):
 def test_a_caption_says_what_the_columns_are(aid):
     wear = table("Percent Lost", "% lost \\ Miles|0-5|6-9|10+\n0|1-5|1-3|1\n10|6|4-6|2-6", ["Roll one die."])
     aid(wear, table("Rally", "Die \\ Morale|-1|0|+1\n1-3|No|No|Yes\n4-6|No|Yes|Yes", area=RIGHT))
-    assert aid.calculate("percent-lost", [4], firepower=7)["result"] == "10"
-    assert aid.calculate("rally", [4], firepower=-1)["result"] == "No"
+    assert aid.calculate("percent-lost", [4], miles=7)["result"] == "10"
+    assert aid.calculate("rally", [4], morale=-1)["result"] == "No"
 
 
 def test_cells_that_are_the_rolls_needed(aid):
@@ -480,7 +480,7 @@ def test_a_modified_roll_past_the_die_s_end_still_makes_a_closed_range(aid):
 
 
 def test_rolls_needed_on_unknown_dice_are_a_question(aid):
-    report = aid(table("To Hit", "Gun|Roll\nLight|5+\nHeavy|4+"))
+    report = aid(table("To Hit", "Gun|Roll\nLight|9+\nHeavy|7+"))
     assert (aid.ids, report["items"][0]["question"]["typed_option"]) == ([], "roll")
 
 
@@ -722,3 +722,61 @@ def test_a_last_heading_with_a_dash_is_open_upward(aid):
 def test_dice_in_the_text_that_differ_from_the_rolls_stop_the_calculator(aid, introduction, is_asked):
     (item,) = aid(table("Coup", "Roll|Result\n1-3|Fails\n4-6|Works", introduction=introduction))["items"]
     assert (aid.ids, bool(item["question"])) == ([], is_asked)
+
+
+BY_RANGE = "Weapon \\ Range|1|2|3\nBow|7|4|0\nSling|3|2|x"
+
+
+def test_bare_numbers_are_rolled_against_where_a_line_nearby_says_how(aid):
+    how = TextBlock(["Roll the number shown or less to hit."], RIGHT)
+    mods = TextBlock(["Weapon die roll modifiers", "+1 Target in woods"], WHOLE_WIDTH)
+    aid(table("Missiles", BY_RANGE), blocks=[how, mods])
+    at_range_2 = {"row": "Bow", "column": "2"}
+    assert aid.calculate("missiles", [4], **at_range_2)["result"] == "Roll made"
+    missed = aid.calculate("missiles", [4], target_in_woods=True, **at_range_2)
+    assert missed["result"] == "Roll missed"
+    assert "taken to be d10 from 0" in missed["doubts"][0]
+
+
+def test_bare_numbers_to_hit_say_which_side_of_the_number_a_roll_is_on(aid):
+    aid(table("To Hit (d10)", BY_RANGE), table("Costs", BY_RANGE, area=RIGHT))
+    assert aid.ids == ["to-hit-d10"]
+    results = [aid.calculate(aid.ids[0], [die], row="Sling", column="1")["result"] for die in (2, 3, 4)]
+    assert results == ["Under the number", "Equal to the number", "Over the number"]
+
+
+def test_modifiers_in_the_last_rows_of_rolls_needed(aid):
+    rows = "Gun (2d6)|Near|Far\nLight|8+|9+\nHeavy|6+|7+\nDice roll modifiers||\nAimed|+1|+1\nMoving|-1|-2"
+    aid(table("To Hit", rows))
+    calculation = aid.calculate("to-hit", [3, 4], row="Light", column="Near", aimed=True)
+    assert calculation["result"] == "Roll made"
+    assert [line["text"] for line in calculation["reminders"]] == ["Moving: Near -1, Far -2"]
+
+
+def test_a_named_column_beside_a_scale_is_a_calculator_of_its_own(aid):
+    aid(table("Air Combat", "Return fire|Die \\ Fighters|1|2|3+\n0|1-3|-|-|1\n4|4-6|-|1|2"))
+    assert aid.calculate("air-combat", [5], firepower=7)["result"] == "2"
+    assert aid.calculate("air-combat-return-fire", [5])["result"] == "4"
+
+
+def test_cells_that_share_out_two_dice_need_no_word_for_them(aid):
+    aid(table("Resistance", "Year|Light|Heavy\n1941|2-9|10-12\n1942|2-6|7-12"))
+    assert aid.calculate("resistance", [4, 4], column="1942")["result"] == "Heavy"
+
+
+def test_rows_from_0_to_9_are_a_modified_d6_beside_six_sided_dice(aid):
+    modified = table("Losses", "Die|Loss\n0-4|1\n5-9|2", ["Die roll modifiers", "+3 Flank", "- 1 Night"])
+    aid(modified, table("Morale", "Two dice|Result\n0-6|Holds\n7+|Runs", area=RIGHT))
+    assert aid.calculate("losses")["chances"]["2"] == "1/3"
+    assert aid.calculate("losses", [5], night=True)["result"] == "1"
+
+
+def test_an_open_end_may_be_in_brackets(aid):
+    aid(table("Pass", "2d6|Result\n7 (or less)|Clear\n8 thru 12|Snow"))
+    assert aid.calculate("pass", [1, 1])["result"] == "Clear"
+
+
+def test_a_spreadsheet_may_hold_the_rolls_needed(importer):
+    importer("to-hit.csv", "Gun,Near,Far\nLight,8+,10+\nHeavy,6+,9+\nRoll 2d6\n", "--as", "chart")
+    calculation = importer.library().calculate("my-game", "to-hit", {"row": "Heavy", "column": "Far"}, [4, 5])
+    assert calculation["result"] == "Roll made"

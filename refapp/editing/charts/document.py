@@ -64,6 +64,9 @@ class Document:
     def chart_steps(self) -> list[Data]:
         return [step for step in _steps(self.data) if "grid" in step or "grids" in step]
 
+    def roll_steps(self) -> list[Data]:
+        return [step for step in _steps(self.data) if "roll" in step]
+
     def require_one_step(self) -> None:
         if "steps" in self.data:
             raise BadInput(

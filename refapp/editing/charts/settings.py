@@ -45,8 +45,8 @@ def _set_changed(data: Data, values: Data) -> None:
 
 
 def _open_assumptions(data: Data) -> dict[str, str]:
-    written = data.keys() - {"roll"}
-    return {key: text for key, text in (data.get("assumed") or {}).items() if key not in written}
+    """Those on rounding and edges."""
+    return {key: text for key, text in (data.get("assumed") or {}).items() if key not in (*data, "roll")}
 
 
 def _settle_dice(data: Data) -> None:
@@ -111,6 +111,31 @@ class ChangeSettings(Edit):
         return document.draft("dice and columns")
 
 
+class SettleDice(Edit):
+    """Says which dice are rolled, where an import had to guess. The same dice confirm the guess."""
+
+    do: Literal["settle dice"] = "settle dice"
+    calculator: str
+    roll: Line = Field(min_length=1)
+    remark: str = Field("", description="Only to read: what is known of the dice.")
+
+    @classmethod
+    def of(cls, document: Document) -> "SettleDice | None":
+        assumed, steps = document.data.get("assumed") or {}, document.roll_steps()
+        if "roll" not in assumed or not steps:
+            return None
+        return cls.model_construct(calculator=document.id, roll=steps[0]["roll"], remark=assumed["roll"])
+
+    def draft(self, game: GameFiles) -> Draft:
+        document = Document(game, self.calculator)
+        steps = document.roll_steps()
+        if len(steps) != 1:
+            raise BadInput({"calculator": "It does not have exactly one roll. Edit it as text."})
+        steps[0]["roll"] = self.roll
+        _settle_dice(document.data)
+        return document.draft(f"rolled with {self.roll}")
+
+
 class Edge(Form):
     policy: Literal["", "nearest", "forbidden", "result", "die", "die each"] = ""
     value: Line = Field("", description="The automatic result, or the die modifier.")
@@ -144,7 +169,7 @@ class Edge(Form):
 
 
 class ChangeEdges(Edit):
-    """What a chart's cells do not show: its rounding, what lies beyond its edges, and dice that were guessed.
+    """What happens between two columns, and beyond the first and last column and row.
 
     What is left out stays as it is, and a blank leaves an assumption open.
     """
@@ -157,7 +182,6 @@ class ChangeEdges(Edit):
     ] = Field({})
     cap: Literal["", "before shifts", "after shifts"] | None = None
     round: Line | None = None
-    roll: Line = Field("", description="Settles dice that were assumed.")
     rest_as_assumed: bool = Field(False, description="Confirms each assumption that would stay open.")
     assumed: dict[str, str] = Field({}, description="Only to read: what is open, and what is known of it.")
 
@@ -178,9 +202,7 @@ class ChangeEdges(Edit):
         data = document.data
         require_version(self.version, _part(data, _COLUMN_RULES))
         edges: Data = {name: edge.applied_to(data.get(name, ""), name) for name, edge in self.edges.items()}
-        _set_changed(data, edges | {"cap": self.cap, "round": self.round, "roll": self.roll or None})
-        if self.roll or self.rest_as_assumed:
-            _settle_dice(data)
+        _set_changed(data, edges | {"cap": self.cap, "round": self.round})
         if self.rest_as_assumed:
             data |= {key: _DEFAULTS.get(key, "nearest") for key in _open_assumptions(data)}
         return document.draft("rounding and edges")

@@ -54,6 +54,7 @@ class Calculator:
         self.charts = tuple(table.chart for table in output.tables)
         self.labels = {name: context.label(name) for name in reported}
         self.doubts = tuple(output.doubts)
+        self.has_assumptions = bool(output.assumed)
         self.modifier_lines = tuple(dict.fromkeys(context.modifier_lines))  # of its own steps
         self.is_both_fire = isinstance(self.spec.only_step, BothFireStep)  # its result is the two losses
         # `checks` uses these to decide how thoroughly to search for a throw that fails.
@@ -66,7 +67,6 @@ class Calculator:
         self._result = names["result"]
         self._losses = [names[name].key for name in LOSSES if name in reported]
         lookups = [operation for operation in self._program.operations if isinstance(operation, Lookup)]
-        self.has_assumptions = any(lookup.assumed for lookup in lookups)
         self._lookups = {table.index: lookup for lookup in lookups for table in lookup.tables.values()}
         contests = [lookup for lookup in lookups if lookup.columns and lookup.columns.sides]
         self._adviser = self._adviser_for(contests[0], context) if contests else None

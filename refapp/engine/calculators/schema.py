@@ -212,13 +212,6 @@ class ChartStep(RollStep):
     source: str | None = Field(None, description="The picture or PDF in sources/ that it was read from.")
     area: str | None = Field(None, description="The chart's place in the source, to check it against.")
     unchecked: tuple[UncheckedSpec, ...] = ()
-    assumed: Assumed = Field({}, description="Keys that nobody has stated, each with a remark for players.")
-
-    @property
-    def open_assumptions(self) -> dict[str, str]:
-        """Writing a key answers it. The dice are always written, so they stay open while they are listed."""
-        answered = self.model_fields_set - {"roll"}
-        return {key: text for key, text in self.assumed.items() if key not in answered}
 
     @property
     def defines(self) -> tuple[str, ...]:
@@ -441,6 +434,7 @@ class CalculatorSpec(PackModel):
     odds_shift: str | None = Field(None, description="The value that goes on to the odds page as its shift.")
     examples: tuple[ExampleSpec, ...] = ()
     checked: Texts = Field((), description="A fingerprint of each grid that was compared with the print.")
+    assumed: Assumed = Field({}, description="Keys that nobody has stated, each with a remark for players.")
     steps: tuple[AnyStep, ...] = ()
     only_step: SkipJsonSchema[AnyStep | None] = Field(None, alias=ONLY_STEP)
 
@@ -462,6 +456,11 @@ class CalculatorSpec(PackModel):
     def walk(self) -> Iterator[Step]:
         """Every step, including those within a repeat."""
         return walk((self.only_step,) if self.only_step else self.steps)
+
+    def open_assumptions(self, step: Step) -> dict[str, str]:
+        """Writing a key answers it. The dice are always written, so they stay open while they are listed."""
+        answered = step.model_fields_set - {"roll"}
+        return {key: text for key, text in self.assumed.items() if key not in answered}
 
     def used_calculators(self) -> set[str]:
         used = set()

@@ -38,9 +38,10 @@ _OPEN_ENDED = (
     (re.compile(r"(?:<|under|below|less than) ?(.+)"), "high", True),
     (re.compile(r"(?:>|over|above|more than) ?(.+)"), "low", True),
 )
+_OPEN_END_IN_BRACKETS = re.compile(rf" ?\((?=\w)({_LESS}|{_MORE})\)$")  # "7 (or less)"
 _RATIO = re.compile(r"([\d. /]+?) ?(?::|-|to) ?([\d. /]+)")
 _RATIO_WITH_SLASH = re.compile(r"([\d.]+)/([\d.]+)")
-_SPAN = re.compile(r"([+-]?[\d./]+?) ?(?:\.\.\.?|to|-) ?([+-]?[\d./]+)")
+_SPAN = re.compile(r"([+-]?[\d./]+?) ?(?:\.\.\.?|to|thru|through|-) ?([+-]?[\d./]+)")
 _NEGATIVE_PAIR = re.compile(r"-(\d{1,9}), ?(\d{1,9})")
 
 
@@ -57,9 +58,8 @@ def read_footnote(line: str) -> tuple[str, str] | None:
 
 def _bare(text: str) -> str:
     """A heading without its footnote mark or its remark in brackets, as in "8+ (Corps)"."""
-    return re.sub(
-        rf" ?\([^()]*\)$|[*†‡{RAISED}]+$", "", normalize(text[:MAX_HEADING_CHARS]).casefold()
-    ).strip()
+    plain = _OPEN_END_IN_BRACKETS.sub(r" \1", normalize(text[:MAX_HEADING_CHARS]).casefold())
+    return re.sub(rf" ?\([^()]*\)$|[*†‡{RAISED}]+$", "", plain).strip()
 
 
 def _point_or_open(text: str, read: Callable[[str], Number | None]) -> Range | None:

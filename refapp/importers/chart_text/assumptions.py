@@ -87,8 +87,9 @@ def with_rules(
     """
     chart = _Chart.of(keys)
     neighbours = [_Chart.of(other) for other in others if other.get("columns") == keys.get("columns")]
+    roll = next(step["roll"] for step in keys.get("steps", [keys]) if "roll" in step)
     findings = {
-        "roll": _on_dice(keys["roll"], rules),
+        "roll": _on_dice(roll, rules),
         "round": _on_rounding(keys.get("columns", ""), rules),
         **_on_edges(chart, neighbours, rules),
     }

@@ -2,8 +2,6 @@
 
 import re
 
-UNNAMED_COLUMNS = "Value for the column"  # the label of an input that the chart gives no name
-
 _COMBAT = re.compile(r"combat|\bcrt\b|fire|assault|attack|battle|melee|shock|barrage|bombard", re.IGNORECASE)
 _RESULTS = re.compile(r"\bcrt\b|\bresults?\b", re.IGNORECASE)
 _BARRAGE = re.compile(r"barrage|bombard", re.IGNORECASE)

@@ -3,22 +3,25 @@
 from dataclasses import replace
 from pathlib import Path
 
+from refapp.importers.chart_text.dice import DiceHints
 from refapp.importers.charts import words
 from refapp.importers.charts.block import NoChart, find_block, separate_charts
 from refapp.importers.charts.calculator_file import calculator_draft
 from refapp.importers.charts.chart import read_chart
-from refapp.importers.charts.footnotes import split_off_modifiers
+from refapp.importers.charts.footnotes import line_of, split_off_modifiers
 from refapp.importers.charts.layout import lay_out
 from refapp.importers.charts.roll_list import read_roll_list, with_wrapped_cells_joined
 from refapp.importers.charts.tables.entries import terrain_draft
 from refapp.importers.charts.tables.model import Table
+from refapp.importers.charts.tables.target_file import target_draft
+from refapp.importers.charts.tables.target_numbers import TargetNumbers, read_target_numbers
 from refapp.importers.charts.terrain import find_terrain_table
 from refapp.importers.draft import Draft, ImportRefused, Note, refuse_any, showing_preview
 from refapp.importers.job import Job, Options
 from refapp.importers.names import file_stem, title_of
 from refapp.importers.phrases import some
 from refapp.importers.sheets import read_sheets
-from refapp.importers.sheets.cells import Sheet, clean
+from refapp.importers.sheets.cells import Sheet, clean, filled
 
 
 def import_charts(job: Job) -> Draft:
@@ -65,11 +68,26 @@ def _import_sheet(sheet: Sheet, id: str, title: str | None, options: Options) ->
             return terrain_draft(
                 Table(title or "Terrain Effects", []), terrain, id if title else "terrain-effects"
             )
+        if targets := _target_numbers(sheet, title or "Chart", options):
+            return target_draft(targets, id, title or "Chart", {})
         _refuse_several(separate_charts(split_off_modifiers(sheet)[0]), options)
         chart = read_chart(sheet, options)
         if not title and chart.printed_title:
             id, title = file_stem(chart.printed_title), chart.printed_title
         return calculator_draft(chart, id, title or "Chart")
+
+
+def _target_numbers(sheet: Sheet, title: str, options: Options) -> TargetNumbers | None:
+    """The lines above and under the widest ones are the table's introduction and its footnotes."""
+    width = max(len(filled(row)) for row in sheet.rows)
+    wide = [index for index, row in enumerate(sheet.rows) if len(filled(row)) >= max(width - 1, 2)]
+    if not wide or options.columns or options.turned is not None:
+        return None
+    start, end = wide[0], wide[-1] + 1
+    rows = [[cell.text for cell in row[:width]] for row in sheet.rows[start:end]]
+    lines = [line_of(row, sheet.spaced) for row in sheet.rows]
+    table = Table(title, rows, lines[end:], introduction=" ".join(lines[:start]))
+    return read_target_numbers(table, options, DiceHints(table.introduction))
 
 
 def _refuse_several(charts: list[Sheet], options: Options) -> None:

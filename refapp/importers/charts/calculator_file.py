@@ -13,7 +13,7 @@ from refapp.importers.chart_text import titles
 from refapp.importers.charts import report, words
 from refapp.importers.charts.chart import Chart
 from refapp.importers.charts.column_kinds import SCALES
-from refapp.importers.charts.footnotes.tick_boxes import TickBoxes, tick_boxes, without_braces
+from refapp.importers.charts.footnotes.tick_boxes import TickBoxes, input_name, tick_boxes, without_braces
 from refapp.importers.charts.layout import Layout
 from refapp.importers.draft import Draft, refuse_any
 from refapp.importers.markup import yaml_lines
@@ -40,7 +40,8 @@ def calculator_draft(
     if chart.columns.kind in SCALES:
         keys["columns"] = chart.columns.kind
         if chart.columns.kind == "firepower" and (number := _number_input(chart, title)):
-            inputs["firepower"] = number
+            keys["columns"] = name = _number_name(chart, title)
+            inputs[name] = number
     elif chart.columns.kind == "choice":
         keys["columns"] = "column"
         choices = [cell.text for cell in layout.columns]
@@ -65,7 +66,7 @@ def calculator_draft(
         *(f"  {line}" for line in _grid(layout, bool(chart.columns.caption and inputs))),
     ]
     headings = [cell.text for cell in layout.columns] if len(layout.columns) > 1 else []
-    boxes = tick_boxes(chart.footnotes, chart.columns.kind, title, headings)
+    boxes = tick_boxes(chart.footnotes, chart.columns.kind, title, headings, taken=inputs)
     after_grid = {
         "inputs": inputs | boxes.inputs,
         "modifiers": boxes.modifiers,
@@ -103,11 +104,19 @@ def calculator_faults(text: str) -> list[str]:
     return [problem.cause for problem in problems]
 
 
+def _number_name(chart: Chart, title: str) -> str:
+    """The caption, where it shows that the columns are no strengths, as "War status" does."""
+    caption = chart.columns.caption
+    if not caption or titles.names_strength(caption) or titles.names_combat(f"{title} {caption}"):
+        return "firepower"
+    return input_name(caption, fallback="number")
+
+
 def _number_input(chart: Chart, title: str) -> dict[str, object]:
     """The input that picks the column, where it is not plain firepower. Empty where it is."""
     label = chart.columns.caption
     if not (label or titles.names_combat(title) or titles.names_strength(chart.layout.heads[0][0].text)):
-        label = titles.UNNAMED_COLUMNS
+        label = "Value for the column"
     if normalize(chart.layout.columns[0].text).lstrip("<= ").startswith("-"):
         return {"type": "number", "label": label or "Firepower"}
     return {"type": "strength", "min": 0, "label": label} if label else {}

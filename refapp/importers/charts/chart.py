@@ -86,7 +86,7 @@ def read_chart(sheet: Sheet, options: Options, around: Surroundings | None = Non
         _ask_if_introduced_otherwise(roll, around.dice.text)
     if roll.text in hints.shown and len(hints.sides) == 1:  # the file's other tables bear it out
         roll = replace(roll, doubt=None)
-    lines, statements = read_statements(lines, around.prose, layout, columns.kind)
+    lines, statements = read_statements(lines, around.prose, layout, roll, columns.kind)
     footnotes = read_footnotes(lines, layout.results, around.prose)
     if block.has_joined_sides:
         footnotes.losses = "attacker/defender"
@@ -124,6 +124,11 @@ def _missing_cell(row: Row) -> str | None:
     )
 
 
+def _ends_in_dice(title: str) -> bool:
+    """As "Attacks by Other Firers (4.3), 1d10" does. Within a long line, dice may be another roll's."""
+    return any(dice_mentioned(title.rpartition(" ")[2]))
+
+
 def _roll(layout: Layout, labels: list[str], hints: DiceHints, given: str | None, has_scale: bool) -> Roll:
     listed = ListedRolls(ranges_of(layout.rolls) or ())
     if given:
@@ -131,7 +136,7 @@ def _roll(layout: Layout, labels: list[str], hints: DiceHints, given: str | None
         check_rolls(layout, read_dice(roll.text).d66)
         return roll
     check_rolls(layout, listed.mostly_base_six)
-    dice_labels = list(filter(words.names_dice, labels))
+    dice_labels = [label for label in labels if words.names_dice(label) or _ends_in_dice(label)]
     if not (dice_labels or has_scale or words.speaks_of_rolling(hints.text)) and any(listed.open_ends):
         first, last = layout.rolls[0].text, layout.rolls[-1].text
         cause = f'Nothing says that "{first}" to "{last}" are rolls and not strengths.'

@@ -9,7 +9,7 @@ from refapp.importers.charts.column_kinds import CHOICE_OR_OUTPUTS, SCALES
 from refapp.importers.charts.footnotes.key import pair_separator
 from refapp.importers.charts.footnotes.tick_boxes import TickBoxes
 from refapp.importers.charts.layout import Layout
-from refapp.importers.charts.rolls import dice_question
+from refapp.importers.charts.rolls import Roll, dice_question
 from refapp.importers.charts.words import names_dice
 from refapp.importers.draft import Note
 from refapp.importers.phrases import shorten, some
@@ -23,7 +23,7 @@ def found(chart: Chart, boxes: TickBoxes, id: str, title: str) -> list[str]:
     lines = [
         f'The chart "{title}" ({id}): {rows} and {columns}.',
         f"Dice: {chart.roll.text} ({chart.roll.reason}).",
-        f"Columns: {chart.columns.kind} ({chart.columns.reason}).",
+        f"Columns: {_kind_of_columns(chart)} ({chart.columns.reason}).",
     ]
     if layout.rolls_in_cells:
         lines.append("Each row is a result, and its cells are the rolls that give it.")
@@ -40,6 +40,11 @@ def found(chart: Chart, boxes: TickBoxes, id: str, title: str) -> list[str]:
     if chart.footnotes.legend:
         lines.append(f"Results that its key explains: {some(chart.footnotes.legend)}.")
     return lines
+
+
+def _kind_of_columns(chart: Chart) -> str:
+    kind, caption = chart.columns.kind, chart.columns.caption
+    return f'one number, "{caption}"' if kind == "firepower" and caption else kind
 
 
 def found_modifiers(boxes: TickBoxes) -> list[str]:
@@ -62,10 +67,7 @@ def worth_a_look(chart: Chart, boxes: TickBoxes, id: str, title: str) -> list[No
     ]
     if below := chart.footnotes.others:
         left_out.append(f"Left out, below the chart: {some(f'“{shorten(line)}”' for line in below)}.")
-    notes = []
-    if doubt := chart.roll.doubt:
-        question = dice_question(f"The dice were taken to be {chart.roll.text}. {doubt}", chart.roll.others)
-        notes.append(Note(f"{doubt} If the dice are not {chart.roll.text}, add --roll.", question=question))
+    notes = notes_on_dice(chart.roll, id)
     if chart.columns.doubt:
         notes.append(Note(chart.columns.doubt, question=CHOICE_OR_OUTPUTS))
     notes += notes_on_modifiers(boxes, id)
@@ -77,6 +79,15 @@ def worth_a_look(chart: Chart, boxes: TickBoxes, id: str, title: str) -> list[No
     notes += chart.layout.notes
     notes += map(Note, [*_similar_results(chart.layout), *left_out])
     return [replace(note, calculator=id) for note in notes]
+
+
+def notes_on_dice(roll: Roll, id: str) -> list[Note]:
+    if not roll.doubt:
+        return []
+    question = dice_question(f"The dice were taken to be {roll.text}. {roll.doubt}", roll.others)
+    return [
+        Note(f"{roll.doubt} If the dice are not {roll.text}, add --roll.", calculator=id, question=question)
+    ]
 
 
 def notes_on_modifiers(boxes: TickBoxes, id: str) -> list[Note]:

@@ -14,6 +14,7 @@ from refapp.importers.draft import Choice, ImportRefused, Question
 USUAL = ("d6", "2d6", "d10", "d10 from 0", "d12", "3d6", "d20", "d66", "d100", "d100 from 0")
 # Rows of a d6 chart run about this far for modifiers. Beyond it, larger dice are as likely.
 D6_FIRST_ROWS, D6_LAST_ROWS = range(-3, 2), range(6, 9)
+FIRST_ROW_OF_A_SHORT_2D6 = 5
 MIN_SHARE_OF_D66_ROLLS = 0.9
 
 LIKE_A_MODIFIED_D6 = ("d10", "d10 from 0", "d12")
@@ -109,6 +110,7 @@ class _Candidates:
     worded: list[str]  # and by "die" or "dice" in its corner
     hinted: list[str]  # and by what is known from outside it
     source: str  # of that knowledge, for the report
+    has_several: bool  # its corner says "dice"
 
     @classmethod
     def of(cls, listed: ListedRolls, words: str, hints: DiceHints) -> "_Candidates":
@@ -122,7 +124,7 @@ class _Candidates:
         hinted, source = hints.narrow(worded)
         if hints.sides and not listed.open_ends[0]:  # of the game's own dice, those that start where it does
             hinted = [roll for roll in hinted if read_dice(roll).ends[0] == listed.span[0]] or hinted
-        return cls(possible, worded, hinted, source)
+        return cls(possible, worded, hinted, source, has_several=said == {"dice"})
 
     @property
     def is_decided(self) -> bool:
@@ -133,7 +135,10 @@ class _Candidates:
 def read_roll(listed: ListedRolls, labels: Sequence[str], hints: DiceHints, whole: bool = True) -> Roll:
     """`labels` are the corner and other words on the dice. `whole` is false where rolls may be left out."""
     words = " ".join(labels).casefold()
-    if stated := _dice_named(words, listed):
+    if stated := dice_named(words, listed):
+        readings = [stated, f"{stated} from 0"]
+        if stated in ("d10", "d100") and _could_start_at_0(stated, listed):
+            return _either_reading(readings, hints)
         if whole and not listed.covers(stated):
             cause = f'The chart says "{labels[0]}", but {listed.in_words}'
             raise _ask(cause, [stated], row_may_be_missing=True)
@@ -166,7 +171,7 @@ def _exact_roll(listed: ListedRolls, labels: Sequence[str], dice: _Candidates) -
         return Roll(exact, listed.in_words)
     if dice.is_decided:
         return None
-    if exact == "d12" and set(re.findall(r"\bdic?e\b", words)) == {"dice"}:
+    if exact == "d12" and dice.has_several:
         raise _ask(f'The chart says "{labels[0]}", and {listed.in_words}', ["2d6", "d12"])
     rivals = [roll for roll in dice.hinted if roll != exact][:2] or ["d6"]
     doubt = f"Such rolls would also fit {' or '.join(rivals)}, with modifiers."
@@ -189,10 +194,13 @@ def _modified_roll(listed: ListedRolls, dice: _Candidates, hints: DiceHints) -> 
     if dice.possible:
         likely_first = list(dict.fromkeys([*dice.hinted, *dice.possible]))
         raise _ask(f"The dice are not named, and {rolls}, which several would fit", likely_first[:5])
+    # A lost line would take one row away, but a chart may leave out all the rolls that do nothing.
+    if high == 12 and low >= FIRST_ROW_OF_A_SHORT_2D6 and dice.has_several:
+        return Roll("2d6", f"{rolls}, and it speaks of dice", "Lower rolls have no row.", ["2d6", "d12"])
     raise _ask(f"The dice are not named, and {rolls}, which no usual dice do", [], row_may_be_missing=True)
 
 
-def _dice_named(words: str, listed: ListedRolls) -> str | None:
+def dice_named(words: str, listed: ListedRolls) -> str | None:
     found = NAMED_DICE.search(words)
     if not found:
         return "2d6" if _TWO_DICE.search(words) and not listed.in_base_six else None
@@ -206,9 +214,21 @@ def _dice_named(words: str, listed: ListedRolls) -> str | None:
         return readings[1]
     exact = [dice for dice in listed.exact_dice() if dice in readings]
     possible = exact or [dice for dice in readings if listed.covers(dice)]
-    if len(possible) == 2:
-        raise _ask(f"The chart does not say whether its {roll} reads from 0 or from 1", readings)
     return possible[0] if possible else roll
+
+
+def _could_start_at_0(roll: str, listed: ListedRolls) -> bool:
+    both = [roll, f"{roll} from 0"]
+    return all(map(listed.covers, both)) and not set(both) & set(listed.exact_dice())
+
+
+def _either_reading(readings: list[str], hints: DiceHints) -> Roll:
+    """Whether a die's 0 counts as 0. A printed table takes a guess, since it cannot wait for an answer."""
+    cause = f"The chart does not say whether its {readings[0]} reads from 0 or from 1"
+    if not hints.may_guess:
+        raise _ask(cause, readings)
+    roll = next((roll for roll in readings if roll in hints.shown), readings[0])
+    return Roll(roll, "its rows fit both readings of its 0", f"{cause}.", readings)
 
 
 def _rows_beyond_dice(roll: str, listed: ListedRolls) -> str:

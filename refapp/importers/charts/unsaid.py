@@ -12,12 +12,13 @@ from refapp.importers.charts.column_kinds import SCALES
 from refapp.importers.charts.layout import Layout, ranges_of
 from refapp.importers.charts.rolls import ListedRolls, Roll
 
-_MAY_BE_NO_EFFECT = "The chart has no row for such a roll, which may mean no effect."
+NO_ROW = "Not on the chart"
 _HOW_MANY_DICE = "The chart does not say how many are rolled."
+_WHICH_ZERO = "The chart does not say whether a 0 counts as the lowest roll or the highest."
 
 
 def read_statements(
-    lines: Sequence[str], prose: Sequence[str], layout: Layout, columns: str
+    lines: Sequence[str], prose: Sequence[str], layout: Layout, roll: Roll, columns: str
 ) -> tuple[list[str], Statements]:
     """The lines without the sentences that were understood, and what they and the prose state."""
     has_one_scale = columns in SCALES and len(layout.heads) == 1
@@ -42,7 +43,20 @@ def read_statements(
     for paragraph in prose:
         for sentence in split_sentences(paragraph):
             read(sentence)
+    statements.keys = _missing_rows(layout, roll) | statements.keys
     return rest, statements
+
+
+def _missing_rows(layout: Layout, roll: Roll) -> dict[str, object]:
+    """A chart that starts at 7 on two dice mostly means that a lower roll does nothing, but does not say."""
+    listed = ListedRolls(ranges_of(layout.rolls) or ())
+    (least, most), (low, high) = read_dice(roll.text).ends, listed.span
+    is_missing = {"row_below": low > least, "row_above": high < most}
+    return {
+        edge: {"result": NO_ROW}
+        for edge, is_open in zip(is_missing, listed.open_ends, strict=True)
+        if is_missing[edge] and not (is_open or layout.rolls_in_cells)
+    }
 
 
 def assumed(layout: Layout, roll: Roll, columns: str, statements: Statements) -> dict[str, str]:
@@ -53,13 +67,15 @@ def assumed(layout: Layout, roll: Roll, columns: str, statements: Statements) ->
 
 
 def _of_dice(roll: Roll) -> dict[str, str]:
-    """Rules that name the kind of die cannot settle how many are rolled, so that has words of its own."""
+    """Rules that name the kind of die settle neither how many nor its 0, so those have other words."""
     if not roll.doubt:
         return {}
     dice = read_dice(roll.text)
     others = [read_dice(other) for other in roll.others if other != roll.text]
     if any(other.faces == dice.faces and not other.d66 for other in others):
         return {"roll": _HOW_MANY_DICE}
+    if any(len(other.faces) == len(dice.faces) and not other.d66 for other in others):
+        return {"roll": _WHICH_ZERO}
     return {"roll": UNSAID["roll"]} if others else {}
 
 
@@ -76,13 +92,8 @@ def _of_columns(layout: Layout, columns: str) -> dict[str, str]:
 
 
 def _of_rows(layout: Layout, roll: Roll) -> dict[str, str]:
-    """A chart that starts at 7 on two dice mostly means that a lower roll does nothing."""
-    listed = ListedRolls(ranges_of(layout.rolls) or ())
-    dice = read_dice(roll.text)
-    (least, most), (low, high) = dice.ends, listed.span
-    can_be_thrown = {"row_below": low > least, "row_above": high < most}
-    return {
-        edge: _MAY_BE_NO_EFFECT if can_be_thrown[edge] and not layout.rolls_in_cells else UNSAID[edge]
-        for edge, is_open in zip(can_be_thrown, listed.open_ends, strict=True)
-        if not (is_open or (dice.d66 and not can_be_thrown[edge]))  # a modified d66 stops at 11 and 66
-    }
+    if read_dice(roll.text).d66:  # which stops at 11 and at 66, however it is modified
+        return {}
+    open_ends = ListedRolls(ranges_of(layout.rolls) or ()).open_ends
+    edges = zip(("row_below", "row_above"), open_ends, strict=True)
+    return {edge: UNSAID[edge] for edge, is_open in edges if not is_open}

@@ -224,16 +224,9 @@ def _takes_terrain(keys: dict[str, Any], chart: _Chart, tables: Tables) -> bool:
     if not _has_strengths(keys):
         changes_roll = any(effect.kind == "die" for terrain in terrains for effect in terrain.effects)
         return changes_roll and titles.names_combat_results(title)
-    # The only table with strengths is the combat, unless its columns are called something else.
+    # The only table with strengths is the combat, whatever it is called.
     others = [other for other in tables.values() if other is not keys and _has_strengths(other)]
-    return titles.names_combat(title) or not (others or _has_other_columns(keys))
-
-
-def _has_other_columns(keys: dict[str, Any]) -> bool:
-    inputs = keys.get("inputs")
-    number = inputs.get("firepower") if isinstance(inputs, dict) else None
-    label = str(number.get("label", "")) if isinstance(number, dict) else ""
-    return label not in ("", titles.UNNAMED_COLUMNS) and not titles.names_strength(label)
+    return titles.names_combat(title) or not others
 
 
 def _quoted(names: list[str], tables: Tables) -> str:

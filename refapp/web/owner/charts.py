@@ -128,7 +128,7 @@ def _actions(forms: editing.CalculatorForms) -> list[str]:
         keys.add("shift")
     if columns in CONTESTS:
         keys |= {"attack", "defense"}
-    elif columns == "firepower":
+    elif columns not in ("", "column"):
         keys.add("value")
     return [does for does, (key, _) in editing.ACTIONS.items() if key in keys]
 

@@ -90,6 +90,7 @@ class Output:
     updates: list[Callable[[State], Update | None]] = field(default_factory=list)
     checklists: list[tuple[Check, ...]] = field(default_factory=list)  # of every `when`
     doubts: dict[str, None] = field(default_factory=dict)
+    assumed: set[str] = field(default_factory=set)  # the assumptions that nobody has answered
     # For each key, the keys that it is computed from.
     sources: dict[str, list[str]] = field(default_factory=dict)
     # For each key, the inputs that are added to it unchanged.

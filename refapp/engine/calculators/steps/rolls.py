@@ -48,6 +48,8 @@ class Roll:
         self.dice = read_dice("d6")  # a placeholder if the dice failed to parse
         with context.catching((*path, "roll")):
             self.dice = read_dice(spec.roll or "")
+        remark = context.spec.assumed.get("roll")
+        self._doubt = None if remark is None else f"The dice were taken to be {spec.roll}. {remark}".strip()
         self._modifier_key = f"{scope.prefix}{name}.modifier"
         self._modifiers_read_dice = False
 
@@ -138,6 +140,7 @@ class Roll:
 
     def before_throw(self, modifiers: Modifiers, state: State, trace: Trace, extra: int = 0) -> None:
         """Store the die modifier, as far as it is known."""
+        trace.doubt(self._doubt)
         known = 0 if self._modifiers_read_dice else modifiers.net("die", state, trace)
         state[self._modifier_key] = known + extra
 

@@ -82,6 +82,7 @@ def read_footnotes(lines: Sequence[str], results: Collection[str], prose: Sequen
     items = []
     for item in _items(lines):
         items += key.split_off(item) if is_amount(item.split(" ")[0]) else [item]
+    items = _with_minus_signs_joined(items)
     in_other_roll = False  # under a line such as "Damage: roll one die:"
     for line, following in zip(items, [*items[1:], ""], strict=False):
         lead, _, rest = line.partition(":")
@@ -116,6 +117,13 @@ def read_footnotes(lines: Sequence[str], results: Collection[str], prose: Sequen
         key.read(paragraph, is_prose=True)
     footnotes.legend, footnotes.losses = key.legend(), key.losses
     return footnotes
+
+
+def _with_minus_signs_joined(items: list[str]) -> list[str]:
+    """Among signed amounts, the dash of "- 1 at night" is a sign. Alone, it may be a bullet."""
+    if not any(re.match(r"\+ ?\d|[-−–]\d", item) for item in items):
+        return items
+    return [re.sub(r"^([-−–]) (?=\d\d?\b)", r"\1", item) for item in items]
 
 
 def _heads_a_group(line: str, following: str, headings: Headings) -> bool:

@@ -13,7 +13,7 @@ MAX_EFFECT_WORDS = 10  # "the attacker shifts the odds two columns to the left"
 
 _AMOUNT = r"[-+−–] ?\d+|\d ?[LR]|[LR]\d|[x×] ?[\d.½/]+"
 _AMOUNT_IN_TEXT = re.compile(
-    r"(?<![\w/-])(?:[-+−–±]\d+|\d[LR]|[x×] ?\d)\b|\bmax(?:imum)?\b"
+    r"(?<![\w/-])(?:[-+−–±]\d+|\d[LR]|[x×] ?\d)\b|\bmax(?:imum)?\b| [-+]\(?\?"
     r"|\bshift(?:s|ed)? (?:\w+ ){0,4}(?:left|right)"
     r"|\b(?:add|subtract)s? (?:\d|one|two|three)|\b(?:halved|doubled|tripled)\b",
     re.IGNORECASE,
@@ -91,6 +91,9 @@ def read_modifier(line: str, headings: Headings) -> PrintedModifier | None:
     if len(line) > MAX_LINE_CHARS:
         return None
     line = line.removesuffix(".")
+    effects, unknown = read_effects(line)
+    if effects and not unknown and "\t" not in line and not headings.of_list:
+        return None  # "-2 to the roll" has its condition in another sentence
     if (variable := _VARIABLE.fullmatch(line)) and headings.of_list:  # the player types its size
         effects, is_assumed = _effects(f"{variable['sign'] or '+'}1", headings)
         if effects and not is_assumed and not _AMOUNT_IN_TEXT.search(variable["name"]):

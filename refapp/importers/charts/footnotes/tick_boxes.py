@@ -1,7 +1,7 @@
 """A chart's printed modifiers as the inputs, modifiers and reminders of its calculator."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from refapp.engine.calculators.schema import CONTESTS
@@ -21,7 +21,7 @@ _ANOTHER_NUMBER = re.compile(
     r"\b(?:rati\w+|factor|value|level|number|points?|range|morale|allowance)$", re.IGNORECASE
 )
 _OWN_NAMES = {
-    *("attack", "defense", "firepower", "shift", "modifier", "terrain", "scale", "column", "row"),
+    *("attack", "defense", "firepower", "shift", "modifier", "terrain", "scale", "column", "row", *CONTESTS),
     *RESERVED,
     *("up", "down", "nearest", "abs", "min", "max", "sum", "count"),
 }
@@ -38,8 +38,10 @@ class TickBoxes:
     not_understood: list[str] = field(default_factory=list)
 
 
-def tick_boxes(footnotes: Footnotes, columns: str, title: str, headings: Sequence[str]) -> TickBoxes:
-    """`columns` is what the chart's columns stand for, and `headings` are theirs."""
+def tick_boxes(
+    footnotes: Footnotes, columns: str, title: str, headings: Sequence[str], taken: Collection[str] = ()
+) -> TickBoxes:
+    """`columns` is what the columns stand for, `headings` are theirs, and `taken` are its inputs."""
     boxes = TickBoxes(not_understood=list(footnotes.not_understood))
     for printed in footnotes.modifiers[:MAX_TICK_BOXES]:
         targets = [_target(effect, columns) for effect in printed.effects]
@@ -53,7 +55,7 @@ def tick_boxes(footnotes: Footnotes, columns: str, title: str, headings: Sequenc
             boxes.not_understood.append(_with_scope(printed.line, printed.scope))
             continue
         label = printed.name if is_plain else _with_scope(printed.name, printed.scope)
-        name = _input_name(printed.name, len(boxes.placed) + 1, boxes.inputs)
+        name = input_name(printed.name, f"modifier_{len(boxes.placed) + 1}", [*taken, *boxes.inputs])
         if marked:
             label = _with_scope(label, ", ".join(marked))
         ticked = {} if printed.is_counted else {name: "yes"}
@@ -105,11 +107,11 @@ def _target(effect: Effect, columns: str) -> str | None:
     return effect.kind if effect.side != "defender" else None
 
 
-def _input_name(label: str, number: int, taken: dict[str, object]) -> str:
+def input_name(label: str, fallback: str, taken: Collection[str] = ()) -> str:
     """A free input name. One-word names get a suffix, since they may clash with "attack" or "roll"."""
     words = slug(label).split("-")[:MAX_NAME_WORDS]
     name = "_".join(words)
     if len(words) == 1 and name in _OWN_NAMES:
         name += "_applies"
     is_usable = name.isascii() and name.isidentifier() and len(name) <= 40 and name not in taken
-    return name if is_usable else f"modifier_{number}"
+    return name if is_usable else fallback

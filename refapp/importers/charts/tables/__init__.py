@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import dropwhile
 
@@ -10,14 +11,15 @@ from refapp.importers.chart_text.dice import DiceHints, dice_mentioned
 from refapp.importers.charts import words
 from refapp.importers.charts.footnotes import read_footnotes
 from refapp.importers.charts.layout import ranges_of
-from refapp.importers.charts.rolls import LIKE_A_MODIFIED_D6, ListedRolls
+from refapp.importers.charts.rolls import LIKE_A_MODIFIED_D6, ListedRolls, dice_named
 from refapp.importers.charts.tables import nearby
 from refapp.importers.charts.tables.detect import is_rolled_on
 from refapp.importers.charts.tables.model import Table, TextBlock
 from refapp.importers.charts.tables.questions import import_one_of_several, with_answers
 from refapp.importers.charts.tables.single import import_table
+from refapp.importers.charts.tables.target_numbers import comparison_in
 from refapp.importers.charts.terrain import find_terrain_table
-from refapp.importers.draft import Draft, Note
+from refapp.importers.draft import Draft, ImportRefused, Note
 from refapp.importers.job import Options
 from refapp.importers.phrases import shorten, some
 
@@ -37,10 +39,11 @@ def import_sheet_of_tables(
     """An aid's tables by their ids. Each gets the lists and keys that stand near it."""
     draft = Draft()
     text = " ".join(line for block in blocks for line in block.lines)
-    hints = dice_of_file(list(tables.values()), dice_mentioned(text)[1])
+    tables = _with_ways_to_hit(tables, blocks)
     lists, notes = _lists_by_table(tables, blocks)
+    tables = {id: replace(one, footnotes=[*one.footnotes, *lists.get(id, ())]) for id, one in tables.items()}
+    hints = dice_of_file(list(tables.values()), dice_mentioned(text)[1])
     for (id, table), dice in zip(tables.items(), hints, strict=True):
-        table = replace(table, footnotes=[*table.footnotes, *lists.get(id, ())])
         if len(tables) == 1:
             draft.add(import_table(table, id, with_answers(options, options.answers, id), dice=dice))
         else:
@@ -52,6 +55,9 @@ def import_sheet_of_tables(
 def dice_of_file(tables: Sequence[Table], named_sides: frozenset[int]) -> list[DiceHints]:
     """For each table, what the file's text and its other tables show of the game's dice."""
     shown = [_dice_shown(table) for table in tables]
+    if {"d6", "2d6"} & set(shown):  # so rows from 0 to 9 may well be a d6's, where it has modifiers
+        pairs = zip(tables, shown, strict=True)
+        shown = [None if _may_be_modified_d6(table, roll) else roll for table, roll in pairs]
     counts = Counter(filter(None, shown))
     hints = []
     for own in shown:
@@ -68,12 +74,38 @@ def dice_of_file(tables: Sequence[Table], named_sides: frozenset[int]) -> list[D
 
 
 def _dice_shown(table: Table) -> str | None:
-    """The dice whose every roll a table lists, with no open end."""
+    """The dice that a table names in its corner, or whose every roll it lists, with no open end."""
     rows = table.sheet().rows
     if not (rows and words.names_dice(rows[0][0].text)):
         return None
     listed = ListedRolls(ranges_of([row[0] for row in rows[1:]]) or ())
-    return next(iter(listed.exact_dice()), None) if listed.ranges and not any(listed.open_ends) else None
+    if not listed.ranges:
+        return None
+    with suppress(ImportRefused):
+        if named := dice_named(rows[0][0].text.casefold(), listed):
+            return named
+    return None if any(listed.open_ends) else next(iter(listed.exact_dice()), None)
+
+
+def _may_be_modified_d6(table: Table, roll: str | None) -> bool:
+    if roll not in LIKE_A_MODIFIED_D6 or any(dice_mentioned(table.rows[0][0])):
+        return False
+    modifiers = read_footnotes(table.footnotes, ()).modifiers
+    return any(effect.kind == "die" for modifier in modifiers for effect in modifier.effects)
+
+
+def _with_ways_to_hit(tables: Mapping[str, Table], blocks: Sequence[TextBlock]) -> dict[str, Table]:
+    """A line such as "Roll the number or less" introduces the table of numbers that is nearest to it."""
+    tables = dict(tables)
+    places = {
+        id: nearby.Placed(one.title, *nearby.placed_at(one.area)) for id, one in tables.items() if one.area
+    }
+    for block in blocks:
+        lines = list(filter(comparison_in, block.lines))
+        table = nearby.nearest(nearby.Placed("", *nearby.placed_at(block.area)), list(places.values()))
+        for id in [id for id, place in places.items() if lines and place is table]:
+            tables[id] = replace(tables[id], introduction=lines[0])
+    return tables
 
 
 def _lists_by_table(
@@ -96,7 +128,9 @@ def _lists_by_table(
         results = cells if is_rolled_on(table, Options()) else frozenset()
         own_list = list(dropwhile(lambda line: not words.heads_modifiers(line), table.footnotes))
         has_list = bool(own_list or read_footnotes(table.footnotes, ()).modifiers)
-        places[id] = nearby.Placed(table.title, *nearby.placed_at(table.area), (), results, has_list)
+        places[id] = nearby.Placed(
+            table.title, *nearby.placed_at(table.area), (), results, has_list, corner=table.rows[0][0]
+        )
         if table.footnotes_area and own_list:
             sheet, box = nearby.placed_at(table.footnotes_area)
             texts.append(nearby.Placed(own_list[0], sheet, box, own_list, under=places[id]))

@@ -3,17 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from refapp.engine.dice import read_dice
 from refapp.importers.chart_text import titles
 from refapp.importers.charts import words
 from refapp.importers.charts.layout import ranges_of
 from refapp.importers.charts.rolls import ListedRolls
 from refapp.importers.charts.shapes import with_heading_row
 from refapp.importers.charts.tables.model import Table
+from refapp.importers.charts.tables.target_numbers import holds_bare_targets
 from refapp.importers.job import Options
-from refapp.importers.sheets.cells import Sheet, filled
+from refapp.importers.sheets.cells import Cell, Sheet, filled
 
 MAX_HEADING_LINES = 3
 
+_UNLIKE_A_COUNT = ("2d6", "3d6", "d66")
 _EVERY_ROLL = [[str(roll) for roll in rolls] for rolls in (range(1, 7), range(2, 13), range(10))]
 
 
@@ -22,6 +25,8 @@ def is_rolled_on(table: Table, options: Options) -> bool:
     sheet = table.sheet()
     if (headed := with_heading_row(sheet)) is not sheet:
         return bool(options.roll) or _is_list_of_rolls(table, headed)
+    if holds_bare_targets(table) or _covers_dice(sheet):
+        return True
     top = sheet.rows[:MAX_HEADING_LINES]
     side = [row[0] for row in sheet.rows]
     has_dice_column = any(
@@ -41,6 +46,32 @@ def is_rolled_on(table: Table, options: Options) -> bool:
         titles.names_combat(table.title)
         or words.speaks_of_rolling(" ".join([*table.footnotes, *table.prose[:1]]))
     )
+
+
+def _covers_dice(sheet: Sheet) -> bool:
+    """Whether its side, or each of its lines, holds every roll of the same dice once, as only rolls do.
+
+    Things are numbered from 1, so one die needs the words around it.
+    """
+    head, *body = sheet.rows
+    if len(body) < 2 or {len(row) for row in body} != {len(head)}:
+        return False
+    side, *columns = zip(*body, strict=True)
+    rows = [row[1:] for row in body]
+    if _dice_covered(side) in _UNLIKE_A_COUNT:
+        return True
+    covered = [[_dice_covered(line) for line in lines] for lines in (rows, columns) if len(lines) > 1]
+    return any(len(set(dice)) == 1 and dice[0] in (*_UNLIKE_A_COUNT, "d100") for dice in covered)
+
+
+def _dice_covered(cells: Sequence[Cell]) -> str | None:
+    listed = ListedRolls(ranges_of([cell for cell in cells if not words.is_nothing(cell.text)]) or ())
+    if not listed.ranges or any(listed.open_ends):
+        return None
+    (low, high), dice = listed.span, listed.exact_dice()
+    rolls = filter(read_dice(dice[0]).can_show, range(low, high + 1)) if dice else ()
+    is_each_once = all(sum(span.holds(roll) for span in listed.ranges) == 1 for roll in rolls)
+    return dice[0] if dice and is_each_once else None
 
 
 def has_odds(rows: Sequence[Sequence[str]]) -> bool:

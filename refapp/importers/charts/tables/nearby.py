@@ -36,6 +36,7 @@ class Placed:
     results: frozenset[str] = frozenset()  # of a table that is rolled on
     has_modifiers: bool = False  # a table's own, under it
     under: "Placed | None" = None  # the table whose footnotes these lines are already
+    corner: str = ""  # of a table
 
 
 def placed_at(area: str) -> tuple[str, Box]:
@@ -75,15 +76,19 @@ def owners(block: Placed, tables: Sequence[Placed]) -> list[Placed]:
         # "Morale Modifiers" are for the Morale Table, sooner than for the Leader Morale Check.
         same = [table for table in named if _subject(table.title) == subject]
         return [table for table in same or named if table.results]
-    if len(rolled) == 1 and not subject and len(on_sheet) == 1:
+    if len(on_sheet) == 1 and rolled and subject <= _subject(rolled[0].corner):
         return rolled
-    near = [table for table in on_sheet if _gap(block.box, table.box) < MAX_GAP]
-    nearest = min(near, key=lambda table: _gap(block.box, table.box), default=None)
-    if nearest is None or not nearest.results:
+    first = nearest(block, on_sheet)
+    if first is None or not first.results:
         return []
     if subject and len(rolled) > 1:  # it names something else
         return []
-    return [table for table in rolled if table is nearest or _shares_list(table, nearest, block)]
+    return [table for table in rolled if table is first or _shares_list(table, first, block)]
+
+
+def nearest(block: Placed, tables: Sequence[Placed]) -> Placed | None:
+    near = [one for one in tables if one.sheet == block.sheet and _gap(block.box, one.box) < MAX_GAP]
+    return min(near, key=lambda table: _gap(block.box, table.box), default=None)
 
 
 def remarks_on_the_only_table(block: Placed, tables: Sequence[Placed]) -> list[str]:

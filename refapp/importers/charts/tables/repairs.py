@@ -11,6 +11,7 @@ from refapp.importers.charts.tables.model import Table
 from refapp.importers.sheets.cells import Cell
 
 MAX_MISREAD_CHARS = 6  # anything longer is words, and no roll
+MIN_SCALE_COLUMNS = 3  # two numbers among names may be names too
 
 _REMARK = re.compile(r"[*†] ?[^\W\d]|drms?$|(?!\d).*[^\W\d]{5}", re.IGNORECASE)
 _CAPTIONED = re.compile(r"(?:(?P<caption>[^\W\d][^\d]+?) )?(?P<heading>[-+<>≤≥−–]{0,2} ?\d.*)")
@@ -35,6 +36,38 @@ def with_caption_in_corner(table: Table) -> Table:
         return table  # "Level 1" and "Level 2" are names to pick from
     return replace(
         table, rows=[[f"{corner} \\ {caption}".strip(), *(cell.text for cell in bare)], *table.rows[1:]]
+    )
+
+
+def split_named_columns(table: Table) -> tuple[Table, Table | None]:
+    """A table whose rolls serve both a scale and some named columns, as one table for each."""
+    head = [Cell(text, 0, 0) for text in table.rows[0]]
+    rolls = [index for index, cell in enumerate(head) if words.names_dice(cell.text)]
+    scale = [index for index, cell in enumerate(head) if index not in rolls and words.is_heading(cell)]
+    named = [index for index in range(len(head)) if index not in (*rolls, *scale)]
+    is_one_run = len(scale) >= MIN_SCALE_COLUMNS and scale[-1] - scale[0] < len(scale)
+    are_names = all(re.search(r"[^\W\d]{3}", head[index].text) for index in named)
+    is_rectangle = {len(row) for row in table.rows} == {len(head)}
+    if not (rolls and named and is_one_run and are_names and is_rectangle):
+        return table, None
+    is_plain = words.is_scale([Cell(row[rolls[0]], 0, 0) for row in table.rows[1:]])
+    if not is_plain or any(words.names_remarks(head[index].text) for index in named):
+        return table, None
+    part = _of_columns(table, [rolls[0], *named])
+    corner, *names = part.rows[0]
+    rows = [[corner.partition("\\")[0].strip(), *names], *part.rows[1:]]
+    title = f"{table.title}: {', '.join(names)}"
+    return _of_columns(table, [rolls[0], *scale]), replace(part, title=title, rows=rows, caption="")
+
+
+def _of_columns(table: Table, columns: Sequence[int]) -> Table:
+    unchecked = {
+        (row, columns.index(column)): area
+        for (row, column), area in table.unchecked.items()
+        if column in columns
+    }
+    return replace(
+        table, rows=[[row[column] for column in columns] for row in table.rows], unchecked=unchecked
     )
 
 

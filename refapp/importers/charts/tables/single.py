@@ -13,7 +13,8 @@ from refapp.importers.charts.shapes import with_heading_row
 from refapp.importers.charts.tables.detect import is_rolled_on
 from refapp.importers.charts.tables.entries import entry_details, paragraph, table_to_read, terrain_draft
 from refapp.importers.charts.tables.model import Table
-from refapp.importers.charts.tables.repairs import repaired, with_caption_in_corner
+from refapp.importers.charts.tables.repairs import repaired, split_named_columns, with_caption_in_corner
+from refapp.importers.charts.tables.target_file import target_draft
 from refapp.importers.charts.tables.target_numbers import read_target_numbers
 from refapp.importers.charts.terrain import find_terrain_table
 from refapp.importers.draft import Draft, ImportRefused, Note, refuse_any
@@ -37,15 +38,15 @@ def import_table(
         return Draft()
     printed, table = table, with_caption_in_corner(table)
     terrain = find_terrain_table(table.sheet(), table.title)
-    if terrain and (terrain.chart.combat_columns or not stays_in_rule):
+    if terrain and (terrain.chart.combat_columns or not (stays_in_rule or is_rolled_on(table, options))):
         if stays_in_rule and "terrain" not in table.title.lower():  # it has only its rule's title
             table = replace(table, title="Terrain Effects")
         return terrain_draft(table, terrain, f"{id}-terrain" if stays_in_rule else id)
     draft = Draft()
     if is_rolled_on(table, options):
-        hints = replace(dice or DiceHints(), text=table.introduction)
+        hints = replace(dice or DiceHints(), text=table.introduction, may_guess=True)
         try:
-            return _calculator(repaired(table), id, options, hints, stays_in_rule)
+            return _calculators(repaired(table), id, options, hints, stays_in_rule)
         except NoChart:
             if words.are_odds(filled(table.sheet().rows[0])):  # any other may only speak of dice
                 lacking = ImportRefused("No column of rolls or of results was found beside its odds.")
@@ -87,13 +88,21 @@ def _with_layout(options: Options, table: Table) -> Options:
     return replace(options, turned=True) if options.turned is None and is_turned else options
 
 
+def _calculators(table: Table, id: str, options: Options, hints: DiceHints, stays_in_rule: bool) -> Draft:
+    """Columns with names, beside a scale, are a calculator of their own."""
+    scale, named = (table, None) if options.columns else split_named_columns(table)
+    draft = _calculator(scale, id, options, hints, stays_in_rule)
+    if named:
+        other = file_stem(f"{id} {named.rows[0][1]}")
+        draft.add(_calculator(named, other, options, hints, stays_in_rule))
+    return draft
+
+
 def _calculator(table: Table, id: str, options: Options, hints: DiceHints, stays_in_rule: bool) -> Draft:
     if targets := read_target_numbers(table, options, hints):
         unchecked = _unchecked_cells(table, targets.heads, targets.body)
-        draft, remarks = (
-            targets.draft(id, table.title, _origin_keys(table, unchecked, stays_in_rule)),
-            targets.footnotes.others,
-        )
+        draft = target_draft(targets, id, table.title, _origin_keys(table, unchecked, stays_in_rule))
+        remarks = targets.footnotes.others
     else:
         around = Surroundings(table.title, table.caption, table.footnotes, table.prose, hints)
         chart = read_chart(with_heading_row(table.sheet()), _with_layout(options, table), around)

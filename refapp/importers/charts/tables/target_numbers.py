@@ -1,27 +1,37 @@
-"""Tables whose cells are the rolls that are needed, such as 8+ or 1-3, as "to hit" tables are."""
+"""Tables whose cells are the rolls that are needed, such as 8+, 1-3 or a bare 5, as "to hit" tables are."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from refapp.engine.charts.headings import Range
 from refapp.engine.dice import read_dice
 from refapp.importers.chart_text.dice import DiceHints, dice_mentioned
-from refapp.importers.charts import report, words
-from refapp.importers.charts.calculator_file import grid_lines, reminders
+from refapp.importers.charts import words
 from refapp.importers.charts.footnotes import Footnotes, read_footnotes
-from refapp.importers.charts.footnotes.tick_boxes import tick_boxes
 from refapp.importers.charts.layout import ranges_of
-from refapp.importers.charts.rolls import USUAL, Roll, dice_question, given_roll
+from refapp.importers.charts.rolls import USUAL, ListedRolls, Roll, dice_question, given_roll
 from refapp.importers.charts.tables.model import Table
-from refapp.importers.draft import Draft, ImportRefused
+from refapp.importers.draft import ImportRefused
 from refapp.importers.job import Options
-from refapp.importers.markup import yaml_lines, yaml_value
-from refapp.importers.sheets.cells import Cell, Row
-from refapp.packs.files.folders import CALCULATORS
+from refapp.importers.sheets.cells import Cell, Row, filled
 
-# The print does not say whether making the number is good, so these words do not either.
-MADE, MISSED = "Roll made", "Roll missed"
 MAX_OTHER_CELL_CHARS = 20  # "Automatic", "NA"
+# A few numbers may lie past the dice's ends, to be made only with modifiers.
+MIN_SHARE_WITHIN_DICE = 0.5
+MAX_ROLL_OF_SMALL_DICE = 20
+
+_NAMES_TARGETS = re.compile(
+    r"\bto[ -](?:hit|kill|ko)\b|\b(?:hit|kill|target) (?:#|number)|\bneeded\b", re.IGNORECASE
+)
+_OF_THE_NUMBER = re.compile(r"\b(?:number|listed|shown|indicated|same or)\b|#", re.IGNORECASE)
+_COMPARISONS = {
+    "<=": re.compile(r"\bor (?:less|lower|under|below)\b|\b(?:less|lower) than or equal|≤|<=", re.IGNORECASE),
+    ">=": re.compile(
+        r"\bor (?:more|greater|higher|over|above|exceeds?)\b|\b(?:greater|higher) than or equal|≥|>=",
+        re.IGNORECASE,
+    ),
+}
 
 
 @dataclass(frozen=True)
@@ -29,72 +39,121 @@ class TargetNumbers:
     heads: list[Row]
     body: list[Row]
     roll: Roll
+    comparison: str | None  # of the roll with the cell: "in", "<=" or ">=". None where nothing says
     footnotes: Footnotes
 
-    def draft(self, id: str, title: str, origin_keys: Mapping[str, object]) -> Draft:
-        """The player picks a row and a column, and the roll is compared with that cell."""
-        inputs = self._choices()
-        headings = [cell.text for cell in self.heads[0][1:]] if "column" in inputs else []
-        boxes = tick_boxes(self.footnotes, "choice", title, headings)
-        look_up = {"as": "needed", "rows": "row"}
-        if "column" in inputs:
-            look_up["columns"] = "column"
-        inputs |= {**boxes.inputs, "modifier": {"type": "modifier", "label": "Other die modifiers"}}
-        roll = {
-            "roll": self.roll.text,
-            "name": "Roll",
-            "as": "roll",
-            "modifiers": [*boxes.modifiers, {"die": "modifier"}],
-        }
-        texts = [[cell.text or "Needed" for cell in row] for row in (*self.heads, *self.body)]
-        grid = ["grid: |", *(f"  {line}" for line in grid_lines(texts))]
-        steps = [
-            [*yaml_lines(look_up), *grid, *yaml_lines(origin_keys)],
-            *([yaml_value(step)] for step in self._without_a_roll()),
-            yaml_lines(roll),
-            *([yaml_value(step)] for step in self._comparison()),
-        ]
-        lines = [*yaml_lines({"title": title, "inputs": inputs, "values": {"needed": "Needed"}}), "steps:"]
-        for first, *others in steps:
-            lines += [f"  - {first}", *(f"    {line}" for line in others)]
-        if boxes.not_understood:
-            lines += yaml_lines({"reminders": reminders(boxes)})
-        found = [
-            f'The chart "{title}" ({id}): each cell is the roll that is needed.',
-            f"Dice: {self.roll.text} ({self.roll.reason}).",
-            *report.found_modifiers(boxes),
-        ]
-        notes = report.notes_on_modifiers(boxes, id)
-        return Draft({f"{CALCULATORS}/{id}.yaml": "\n".join(lines) + "\n"}, found=found, worth_a_look=notes)
+    @property
+    def cells(self) -> Row:
+        return _cells(self.body)
 
     @property
-    def _cells(self) -> Row:
-        return [cell for row in self.body for cell in row[1:]]
-
-    def _choices(self) -> dict[str, object]:
-        corner, *columns = self.heads[0]
-        side, _, top = (part.strip() for part in corner.text.partition("\\"))
-        inputs: dict[str, object] = {"row": _choice([row[0] for row in self.body], side)}
-        if len(columns) > 1:
-            inputs["column"] = _choice(columns, top)
-        return inputs
-
-    def _without_a_roll(self) -> list[dict[str, object]]:
-        """A cell such as "Automatic" or "-" is the result itself."""
-        texts = dict.fromkeys(cell.text for cell in self._cells if not ranges_of([cell]))
-        return [{"result": "{needed}", "when": {"needed": text}} for text in texts]
-
-    def _comparison(self) -> list[dict[str, object]]:
-        least, most = read_dice(self.roll.text).ends
-        steps: list[dict[str, object]] = []
-        if any(map(_is_closed, _spans(self._cells))):  # under "1-3", a modified 0 makes the roll too
-            steps.append({"set": "roll", "name": "", "to": f"max({least}, min(roll, {most}))"})
-        return [*steps, {"result": MADE, "when": {"roll": "in needed"}}, {"result": MISSED}]
+    def has_closed_ranges(self) -> bool:
+        return self.comparison == "in" and any(map(_is_closed, _spans(self.cells)))
 
 
-def _choice(cells: Row, label: str) -> object:
-    choices = [cell.text for cell in cells]
-    return {"choices": choices, "label": label} if label and not words.names_dice(label) else choices
+def comparison_in(text: str) -> str | None:
+    """How a sentence such as "Roll the number shown or less" compares a roll with a table's number."""
+    for sentence in words.sentences(text):
+        is_of_roll = words.speaks_of_rolling(sentence) or re.search(r"\bDR\b", sentence)
+        said = [sign for sign, pattern in _COMPARISONS.items() if pattern.search(sentence)]
+        has_own_number = re.search(r"\d or\b|[≤≥<>=]=? ?\d\d?\b(?! ?[A-Za-z])|(?:to|than) \d", sentence)
+        if is_of_roll and _OF_THE_NUMBER.search(sentence) and len(said) == 1 and not has_own_number:
+            return said[0]
+    return None
+
+
+def holds_bare_targets(table: Table) -> bool:
+    """Bare numbers could be anything, so the words around them must say that they are rolled against."""
+    grid = _grid(table)
+    if grid is None or not _are_bare(grid):
+        return False
+    return bool(_stated_comparison(table) or _NAMES_TARGETS.search(" ".join(_labels(table, grid))))
+
+
+def read_target_numbers(table: Table, options: Options, hints: DiceHints) -> TargetNumbers | None:
+    """None for any other table. It refuses with a question if the dice are not clear."""
+    grid = _grid(table)
+    if grid is None:
+        return None
+    spans = _spans(_cells(grid.body))
+    possible, comparison = [roll for roll in USUAL if roll != "d66"], None
+    if holds_bare_targets(table):
+        comparison = _stated_comparison(table)
+    elif sum(span.low != span.high for span in spans) * 2 > len(spans) and not _share_out_the_rolls(
+        grid.body
+    ):
+        possible, comparison = [roll for roll in possible if _reach_an_end(spans, roll)], "in"
+    else:
+        return None
+    if not possible:
+        return None
+    texts = [*_labels(table, grid), hints.text, *table.footnotes]
+    roll = given_roll(options.roll) if options.roll else _roll(possible, spans, texts, hints)
+    footnotes = _footnotes(grid, table.footnotes)
+    return TargetNumbers([grid.head], grid.body, roll, comparison, footnotes)
+
+
+@dataclass(frozen=True)
+class _Grid:
+    head: Row
+    body: list[Row]
+    modifiers: list[Row]  # a list that is printed in its last rows, from its heading on
+
+
+def _grid(table: Table) -> _Grid | None:
+    """None unless it is complete, holds several numbers, and not read with a roll."""
+    head, *rows = table.sheet().rows
+    if {len(row) for row in rows} != {len(head)} or not all(cell.text for cell in head[1:]):
+        return None
+    end = next((index for index, row in enumerate(rows) if words.heads_modifiers(row[0].text)), len(rows))
+    body = _with_groups_in_names(rows[:end])
+    cells = _cells(body)
+    others = [cell.text for cell in cells if not (ranges_of([cell]) or words.is_nothing(cell.text))]
+    if not all(cell.text for row in body for cell in row) or any(map(_may_be_misread, others)):
+        return None
+    if len(_spans(cells)) <= max(len(set(others)), 1) or _has_rolls_as_headings(head, body):
+        return None
+    return _Grid(head, body, rows[end:])
+
+
+def _with_groups_in_names(rows: list[Row]) -> list[Row]:
+    """A row with only a name, such as "Area fire", heads those under it."""
+    body, group = [], ""
+    for name, *cells in rows:
+        if not filled(cells):
+            group = name.text.rstrip(":")
+        else:
+            body.append([replace(name, text=f"{group}: {name.text}") if group else name, *cells])
+    return body if len(body) * 2 > len(rows) else rows
+
+
+def _footnotes(grid: _Grid, printed_under: Sequence[str]) -> Footnotes:
+    """A modifier that differs from column to column stays a reminder."""
+    lines, by_column = [], []
+    for name, *cells in grid.modifiers:
+        amounts = {cell.text for cell in cells} - {name.text}
+        if len(amounts) > 1:
+            pairs = zip(grid.head[1:], cells, strict=True)
+            listed = ", ".join(f"{column.text} {cell.text}" for column, cell in pairs if cell.text)
+            by_column.append(f"{name.text}: {listed}")
+        else:
+            lines.append("\t".join([*amounts, name.text]).strip())
+    footnotes = read_footnotes([*lines, "", *printed_under], ())
+    footnotes.not_understood += by_column
+    return footnotes
+
+
+def _labels(table: Table, grid: _Grid) -> list[str]:
+    return [table.title, table.caption, *(cell.text for cell in (*grid.head, grid.body[0][0]))]
+
+
+def _stated_comparison(table: Table) -> str | None:
+    said = set(filter(None, map(comparison_in, [table.introduction, *table.footnotes])))
+    return said.pop() if len(said) == 1 else None
+
+
+def _cells(body: Sequence[Row]) -> Row:
+    return [cell for row in body for cell in row[1:]]
 
 
 def _spans(cells: Sequence[Cell]) -> list[Range]:
@@ -105,25 +164,11 @@ def _is_closed(span: Range) -> bool:
     return span.low is not None and span.high is not None
 
 
-def read_target_numbers(table: Table, options: Options, hints: DiceHints) -> TargetNumbers | None:
-    """None for any other table. It refuses with a question if the dice are not clear."""
-    head, *body = table.sheet().rows
-    if len(body) < 2 or {len(row) for row in body} != {len(head)} or not all(cell.text for cell in head[1:]):
-        return None
-    cells = [cell for row in body for cell in row[1:]]
-    spans = _spans(cells)
-    others = [cell.text for cell in cells if not (ranges_of([cell]) or words.is_nothing(cell.text))]
-    is_complete = all(cell.text for row in body for cell in row)
-    if not is_complete or len(others) >= len(spans) or any(map(_may_be_misread, others)):
-        return None
-    if _has_rolls_as_headings(head, body) or sum(span.low != span.high for span in spans) * 2 <= len(spans):
-        return None
-    possible = [roll for roll in USUAL if roll != "d66" and _reach_an_end(spans, roll)]
-    if not possible or _share_out_the_rolls(body):
-        return None
-    labels = [table.title, table.caption, *(cell.text for cell in head)]
-    roll = given_roll(options.roll) if options.roll else _roll(possible, labels, table.footnotes, hints)
-    return TargetNumbers([head], body, roll, read_footnotes(table.footnotes, ()))
+def _are_bare(grid: _Grid) -> bool:
+    numbers = [cell.text for cell in _cells(grid.body) if ranges_of([cell])]
+    side = ListedRolls(ranges_of([row[0] for row in grid.body]) or ())
+    lists_rolls = bool(side.ranges and side.exact_dice()) and not grid.head[0].text
+    return all(map(str.isdecimal, numbers)) and not lists_rolls
 
 
 def _may_be_misread(text: str) -> bool:
@@ -161,17 +206,45 @@ def _are_neighbours(spans: Sequence[Range]) -> bool:
     )
 
 
-def _roll(possible: list[str], labels: Sequence[str], footnotes: Sequence[str], hints: DiceHints) -> Roll:
-    """The table's own labels count first, then the text above it, then each footnote in turn."""
-    said = next((text for text in (*labels, hints.text, *footnotes) if any(dice_mentioned(text))), "")
-    if not said and any(words.names_one_die(text) for text in labels):
+def _roll(possible: list[str], spans: Sequence[Range], texts: Sequence[str], hints: DiceHints) -> Roll:
+    """The first of `texts` that speaks of dice counts. Where that leaves several, the numbers decide."""
+    said = next((text for text in texts if any(dice_mentioned(text))), "")
+    if not said and any(map(words.names_one_die, texts)):
         said = "roll one die"
-    fitting, _ = DiceHints(said, hints.sides, hints.shown).narrow(possible)
+    numbers = ListedRolls(spans).printed
     counts, sides = dice_mentioned(said)
+    sides, known = _with_percentile(sides), _with_percentile(sides or hints.sides)
+    fitting, _ = DiceHints(said, hints.sides, hints.shown).narrow(possible)
+    fitting += [roll for roll in possible if "d100" in roll and 100 in known and roll not in fitting]
+    fitting = [roll for roll in fitting if _share_within(roll, numbers) > MIN_SHARE_WITHIN_DICE] or fitting
+    if numbers[-1] <= MAX_ROLL_OF_SMALL_DICE:
+        fitting = [roll for roll in fitting if "d100" not in roll] or fitting
     dice = read_dice(fitting[0])
-    agrees = dice.count in (counts or {dice.count}) and len(dice.faces) in (sides or {len(dice.faces)})
-    if len(fitting) == 1 and agrees and (said or hints.sides):
+    agrees = len(dice.faces) in sides if sides else dice.count in (counts or {dice.count})
+    if len(fitting) == 1 and agrees and len(dice.faces) in known:
         return Roll(fitting[0], "from the words around it")
+    likely = [roll for roll in fitting if roll in hints.shown] or _spanning(fitting, numbers) or fitting
+    offered = list(dict.fromkeys([*likely, *fitting, *possible]))
+    is_one_die = len({roll.removesuffix(" from 0") for roll in likely}) == 1
+    if agrees and is_one_die and not any(span.low != span.high and _is_closed(span) for span in spans):
+        return Roll(likely[0], "its numbers fit them best", "The chart does not name its dice.", offered)
     cause = "Its cells are rolls to make, and the dice are not clear."
-    question = dice_question(cause, list(dict.fromkeys([*fitting, *possible])))
-    raise ImportRefused(f"{cause} Say which to use, such as --roll {fitting[0].split()[0]}.", question)
+    advice = f"Say which to use, such as --roll {offered[0].split()[0]}."
+    raise ImportRefused(f"{cause} {advice}", dice_question(cause, offered))
+
+
+def _with_percentile(sides: frozenset[int]) -> frozenset[int]:
+    """A d100 is thrown with ten-sided dice."""
+    return sides | {100} if 10 in sides else sides
+
+
+def _share_within(roll: str, numbers: Sequence[int]) -> float:
+    least, most = read_dice(roll).ends
+    return sum(least <= number <= most for number in numbers) / len(numbers)
+
+
+def _spanning(rolls: Sequence[str], numbers: Sequence[int]) -> list[str]:
+    """The dice whose upper half the numbers reach. Those that can roll them all are the likeliest."""
+    reached = [roll for roll in rolls if numbers[-1] * 2 > read_dice(roll).ends[1] and roll != "3d6"]
+    whole = [roll for roll in reached if _share_within(roll, numbers) == 1]
+    return ["d6"] if "d6" in whole else whole or reached

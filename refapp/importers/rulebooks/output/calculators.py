@@ -102,7 +102,7 @@ def _needs_the_owner(note: Note, is_calculator: bool) -> bool:
 
 
 def _place(table: Table, calculator: Draft) -> str:
-    (text,) = calculator.files.values()
+    text, *_ = calculator.files.values()
     dice = re.findall(r"(?m)^(?:  - )?roll: (.*)", str(text))[0]
     page = f", page {table.page}" if table.page else ""
     return f"{table.title} ({dice}{page})"

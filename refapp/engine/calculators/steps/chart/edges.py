@@ -68,7 +68,7 @@ def compile_edge(
             raise PackError("An edge does one thing.", "Keep one of result, die and refuse.")
         context.doubt(spec.doubt)
         start = _start(spec.start, key, measure) if spec.start else None
-        return Edge(see, blame, spec, die, start, step.open_assumptions.get(key))
+        return Edge(see, blame, spec, die, start, context.spec.open_assumptions(step).get(key))
     return Edge(see, blame, EdgeSpec())
 
 

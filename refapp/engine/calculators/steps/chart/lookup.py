@@ -67,11 +67,9 @@ class Lookup:
         _check_keys(spec)
         self.columns = Columns(context, path, spec) if spec.columns else None
         self.roll = Roll(context, path, spec, "roll") if spec.roll else None
-        self.assumed = assumed = spec.open_assumptions
+        assumed = context.spec.open_assumptions(spec)
+        context.output.assumed.update(assumed)
         self._rivals = self.columns.rivals(assumed) if self.columns else []
-        self._doubt_of_dice = None
-        if "roll" in assumed:
-            self._doubt_of_dice = f"The dice were taken to be {spec.roll}. {assumed['roll']}".strip()
         self._rows = None
         if spec.rows is not None and spec.rows != "results":
             self._rows = Picker(context, (*path, "rows"), spec.rows)
@@ -146,7 +144,6 @@ class Lookup:
             self.cells.store(column.final.result, state, trace)
             return self.end
         if self.roll:
-            trace.doubt(self._doubt_of_dice)
             self.roll.before_throw(self.modifiers, state, trace)
             if trace.on:
                 modifier = self.roll.known_modifier(state) + column.final.bonus

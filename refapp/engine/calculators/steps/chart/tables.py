@@ -216,8 +216,7 @@ class TableReader:
             self._check_dice(self._dice, chart.corner, side.axis, lines[0])
             lowest, highest = self._dice.ends
             for roll, edge, line in ((lowest, "row_below", lines[0]), (highest, "row_above", lines[-1])):
-                is_foreseen = getattr(self.spec, edge) is not None or edge in self.spec.assumed
-                if side.axis.covering(roll) is None and not is_foreseen:
+                if side.axis.covering(roll) is None and getattr(self.spec, edge) is None:
                     fix = f'Add the row, correct "roll", or say what happens under "{edge}".'
                     self.context.error(self._grid_path, f"No row holds a roll of {roll}.", fix, line)
         return side
