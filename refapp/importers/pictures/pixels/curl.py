@@ -135,9 +135,13 @@ def _measure(points: Points, printed: Box, length: float, line_height: float) ->
         shifts = weights @ terms
         if np.abs(shifts).max() > MAX_SLOPE * length / 2:
             return 0
-        moved = (points[:, 1] + shifts) / (FINENESS * line_height) * 3
-        places = (moved - np.floor(moved.min())).astype(np.intp)
-        counts = np.convolve(np.bincount(stretches * (places.max() + 9) + places), [1.0, 2, 3, 2, 1])
-        return float(np.square(counts[4:] - counts[:-4]).sum())  # peaks count, and mere crowding does not
+        return peak_sharpness((points[:, 1] + shifts) / (FINENESS * line_height), stretches)
 
     return sharpness
+
+
+def peak_sharpness(heights: Points, stretches: NDArray[np.intp]) -> float:
+    """How well points line up, to within 1 in height, with the others of their stretch."""
+    bins = (3 * heights - np.floor(3 * heights.min())).astype(np.intp)
+    counts = np.convolve(np.bincount(stretches * (bins.max() + 9) + bins), [1.0, 2, 3, 2, 1])
+    return float(np.square(counts[4:] - counts[:-4]).sum())  # peaks count, and mere crowding does not

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from refapp.importers.geometry import Box
 from refapp.importers.pictures.pixels import networks
-from refapp.importers.pictures.pixels.curl import Curl, Points, find_curl
+from refapp.importers.pictures.pixels.curl import FINENESS, STRETCH, Curl, Points, find_curl, peak_sharpness
 from refapp.importers.pictures.pixels.ink import evenly_lit
 from refapp.importers.pictures.pixels.networks import Outline, Pixels
 
@@ -20,6 +20,7 @@ GLANCE_SIDE = 1280  # of the copy on which the sheet's turn and tilt are measure
 LINE_HEIGHT = 36  # of the outline of a usual line of text, once the sheet is straight
 MAX_SIDE = 4200
 MAX_ENLARGEMENT = 3
+MAX_TAPER = 0.16  # how much larger the near edge of the print may look than its middle
 MAX_POINTS = 10_000  # of each kind
 MIN_UPRIGHT_POINTS = 800  # about two lines that each pass ten rows
 
@@ -194,14 +195,14 @@ def _untilt(points: Points, uprights: Points, line_height: float) -> Matrix:
     def level(angle: float, taper: float) -> Matrix:
         return _taper(taper / reach, 0) @ _turn(angle) @ to_middle
 
-    rows = _sharpest(level, points, axis=1, limit=0.26, step=line_height / 10, min_gain=1.01 + chance)
+    rows = _sharpest(level, points, axis=1, limit=0.26, line_height=line_height, min_gain=1.01 + chance)
 
     def plumb(lean: float, taper: float) -> Matrix:
         return _taper(0, taper / reach) @ _shear(lean) @ rows
 
     if len(uprights) >= MIN_UPRIGHT_POINTS and np.ptp(uprights[:, 0]) > reach:
         points = uprights  # they are far better evidence than letters that happen to stand one over another
-    return _sharpest(plumb, points, axis=0, limit=0.12, step=line_height / 10, min_gain=1.025 + chance)
+    return _sharpest(plumb, points, axis=0, limit=0.12, line_height=line_height, min_gain=1.025 + chance)
 
 
 def _sharpest(
@@ -209,26 +210,37 @@ def _sharpest(
     points: Points,
     axis: int,
     limit: float,
-    step: float,
+    line_height: float,
     min_gain: float,
 ) -> Matrix:
-    """Searches a view's angle and taper, from coarse to fine, for the sharpest profile along an axis."""
+    """Searches a view's angle and taper, from coarse to fine, for the sharpest profile along an axis.
+
+    Each stretch is judged by itself. Otherwise the sheet would be skewed to bring two tables into step.
+    """
+    step = FINENESS * line_height
+    unchanged = _apply(view(0, 0), points)
+    spread = float(unchanged[:, axis].std()) + 1e-9
+    along = unchanged[:, 1 - axis]
+    stretches = ((along - along.min()) / (STRETCH * line_height)).astype(np.intp)
 
     def sharpness(setting: tuple[float, float], step: float) -> float:
         moved = _apply(view(*setting), points)[:, axis]
         # Shrinking would crowd the points together, so they are measured at their first spread.
-        places = (moved - moved.min()) * (spread / moved.std() / step * 3)
-        counts = np.convolve(np.bincount(places.astype(np.intp)), [1, 2, 3, 2, 1]).astype(np.float64)
-        return float(counts @ counts)
+        return peak_sharpness(moved * (spread / moved.std() / step), stretches)
 
-    spread = float(_apply(view(0, 0), points)[:, axis].std()) + 1e-9
-    coarse = product(np.arange(-limit, limit + 0.001, 0.01).tolist(), np.linspace(-0.16, 0.16, 17).tolist())
-    best = max(coarse, key=lambda setting: sharpness(setting, 2.5 * step))
-    for size in (0.004, 0.0015, 0.0005):
-        nearby = [(best[0] + size * a, best[1] + 3 * size * b) for a, b in product(range(-2, 3), repeat=2)]
-        best = max(nearby, key=lambda setting: sharpness(setting, step))
-    # The simpler view is kept unless the other is plainly better.
-    for simpler in ((0.0, 0.0), (best[0], 0.0)):
-        if sharpness(best, step * 0.7) < min_gain * sharpness(simpler, step * 0.7):
-            return view(*simpler)
-    return view(*best)
+    def search(max_taper: float) -> tuple[float, float]:
+        angles = np.arange(-limit, limit + 0.001, 0.01).tolist()
+        tapers = np.arange(-max_taper, max_taper + 0.001, 0.02).tolist()
+        best = max(product(angles, tapers), key=lambda setting: sharpness(setting, 2.5 * step))
+        for size in (0.004, 0.0015, 0.0005):
+            angles = [best[0] + size * offset for offset in range(-2, 3)]
+            tapers = [best[1] + 3 * size * offset for offset in range(-2, 3)] if max_taper else [0.0]
+            best = max(product(angles, tapers), key=lambda setting: sharpness(setting, step))
+        return best
+
+    # The simpler view is kept unless the other is plainly better: one long line fits any taper.
+    chosen = (0.0, 0.0)
+    for setting in (search(0), search(MAX_TAPER)):
+        if sharpness(setting, step * 0.7) >= min_gain * sharpness(chosen, step * 0.7):
+            chosen = setting
+    return view(*chosen)
