@@ -5,7 +5,11 @@ some rows of its tables, in NAME.rows.txt with | between the cells. With no fold
 """
 
 import argparse
+import json
+import os
 import re
+import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -25,6 +29,12 @@ from refapp.packs.markdown.sections import read_sections
 MIN_SENTENCE_WORDS = 8
 SPEED_TARGET = 4
 
+_PEER = """
+import json, sys, time, pymupdf4llm
+start = time.process_time()
+markdown = pymupdf4llm.to_markdown(sys.argv[1], use_ocr=False)
+print(json.dumps([markdown, time.process_time() - start]))
+"""
 _SENTENCE_END = re.compile(r"(?<=[a-z)][.?!])\s+(?=[A-Z])")
 _CITES_FIGURE = re.compile(
     r"\b(?:see|in|per|the) (?:the )?(?:fig(?:ure|\.) ?#?\d|illus\.|illustration\b|diagram\b)"
@@ -86,10 +96,26 @@ def _cited_figures(markdown: str) -> tuple[int, int]:
     return sum(bool(re.search(r"!\[(?:Figure|Table)", entry)) for entry in citing), len(citing)
 
 
-def _peer(path: Path) -> str:
-    import pymupdf4llm
+def _command(*arguments: str) -> tuple[str, float]:
+    """What a new Python process prints, and its CPU time from start to exit."""
+    before = os.times()
+    printed = subprocess.run([sys.executable, *arguments], capture_output=True, check=True).stdout
+    after = os.times()
+    seconds = after.children_user - before.children_user + after.children_system - before.children_system
+    return printed.decode(), seconds
 
-    return pymupdf4llm.to_markdown(str(path), use_ocr=False)
+
+def _peer(path: Path) -> tuple[str, float, float]:
+    """Its Markdown, and its CPU time without and with its start-up."""
+    printed, whole = _command("-c", _PEER, str(path))
+    markdown, seconds = json.loads(printed.splitlines()[-1])
+    return markdown, seconds, whole
+
+
+def _whole_import(path: Path) -> float:
+    """The command's CPU time, with its start-up and the checking and writing of the pack."""
+    with tempfile.TemporaryDirectory() as folder:
+        return _command("-m", "refapp", "import", str(path), "--game=book", "--as=rules", "--into", folder)[1]
 
 
 def _score(path: Path, numbers: set[str], table_rows: list[str]) -> None:
@@ -124,7 +150,7 @@ def _score(path: Path, numbers: set[str], table_rows: list[str]) -> None:
     if not find_spec("pymupdf4llm"):
         row("  pymupdf4llm", "not installed")
         return
-    theirs, their_seconds = _timed(partial(_peer, path))
+    theirs, their_seconds, their_whole = _peer(path)
     their_broken = sum(map(len, broken_sentences(sentences, theirs)))
     row(
         "  pymupdf4llm: broken sentences",
@@ -134,6 +160,12 @@ def _score(path: Path, numbers: set[str], table_rows: list[str]) -> None:
     if table_rows:
         row("  pymupdf4llm: table rows whole", f"{_whole_rows(table_rows, theirs) / len(table_rows):.1%}")
     row("  pymupdf4llm: CPU time", f"{their_seconds:.2f} s", at_least(their_seconds / seconds, SPEED_TARGET))
+    whole = _whole_import(path)
+    row(
+        "  whole command, and pymupdf4llm's",
+        f"{whole:.2f} s, {their_whole:.2f} s",
+        at_least(their_whole / whole, SPEED_TARGET),
+    )
 
 
 def _met(met: bool) -> str:

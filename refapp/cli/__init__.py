@@ -1,5 +1,6 @@
 """The `refapp` command. A subcommand's module is imported only when it is called, for a quick start."""
 
+import atexit
 import gc
 import io
 import os
@@ -72,6 +73,7 @@ def start() -> None:
     """The console entry point: tunes the process for a quick start, then runs `main`."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start an unused thread for each core
     gc.set_threshold(50_000)  # start-up makes many objects but no garbage
+    atexit.register(gc.freeze)  # nor need they be searched for any on the way out
     if isinstance(sys.stdout, io.TextIOWrapper):  # on Windows a pipe's encoding lacks a chart's "≥"
         sys.stdout.reconfigure(errors="backslashreplace")
     main(prog_name="refapp", windows_expand_args=False)  # or `--cors "*"` would become a list of files

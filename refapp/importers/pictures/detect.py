@@ -3,7 +3,6 @@
 import re
 from pathlib import Path
 
-import numpy as np
 import pypdfium2 as pdfium
 
 from refapp.importers.pictures import ocr, pdf
@@ -34,19 +33,16 @@ def is_aid(path: Path) -> bool:
 
 
 def _reads_as_aid(document: pdfium.PdfDocument, name: str) -> bool:
-    pages = [page.get_textpage().get_text_range() for page in document]
-    lines = [line.strip() for text in pages for line in text.splitlines()]
-    is_short = len(pages) <= MAX_UNNAMED_PAGES
-    titles = [[line for line in text.splitlines() if len(line.split()) <= 7] for text in pages]
-    is_titled = is_short and any(_AID_TITLE.search(line) for page in titles for line in page)
-    is_all_tables = all(
-        any(line.isupper() and names_table(line) for line in page) for page in titles[:-1] or titles
-    )
-    is_named = bool(_AID_NAME.search(name))
+    is_short, is_named = len(document) <= MAX_UNNAMED_PAGES, bool(_AID_NAME.search(name))
     if is_named and is_short:
         return True
+    # Most books show on their first page that they are none, which spares reading the others twice.
+    is_all_tables = all(_has_table_title(document[index]) for index in range(max(len(document) - 1, 1)))
     if not (is_named or is_short or is_all_tables):
         return False
+    pages = [page.get_textpage().get_text_range() for page in document]
+    lines = [line.strip() for text in pages for line in text.splitlines()]
+    is_titled = is_short and any(_AID_TITLE.search(line) for line in lines if _is_short(line))
     words = " ".join(lines).split()
     if len(words) < MIN_WORDS:
         return is_named or mostly((is_cell for page in document for is_cell in _short_outlines(page)), 0.35)
@@ -58,8 +54,19 @@ def _reads_as_aid(document: pdfium.PdfDocument, name: str) -> bool:
     return mostly((bool(_CODE.fullmatch(word)) for word in words), 0.45 if has_rules else 0.3)
 
 
+def _is_short(line: str) -> bool:
+    return len(line.split()) <= 7
+
+
+def _has_table_title(page: pdfium.PdfPage) -> bool:
+    lines = page.get_textpage().get_text_range().splitlines()
+    return any(_is_short(line) and line.isupper() and names_table(line) for line in lines)
+
+
 def _short_outlines(page: pdfium.PdfPage) -> list[bool]:
     """For each piece of text on a scan, whether it is as short as a cell. None has to be read."""
+    import numpy as np
+
     from refapp.importers.pictures.pixels import networks
 
     outlines = networks.find_outlines(np.asarray(pdf.render(page)[0]), 1100)

@@ -5,7 +5,6 @@ This module loads without the extra `ocr`, so that it can say how to install it.
 
 from importlib.util import find_spec
 
-import numpy as np
 from PIL import Image
 
 from refapp.importers.draft import ImportRefused
@@ -26,19 +25,26 @@ def require() -> None:
         )
 
 
-def read_lines(picture: Image.Image) -> list[Line]:
-    """The lines of an upright picture, from the top down. Columns of text give separate lines."""
+def read_lines(picture: Image.Image, max_side: int | None = None) -> list[Line]:
+    """The lines of an upright picture, from the top down. Columns of text give separate lines.
+
+    Lines are looked for in a copy of at most `max_side` pixels, and read from the picture itself.
+    """
     require()
+    import numpy as np
+
     from refapp.importers.pictures.pixels import networks
 
     pixels = np.asarray(picture.convert("RGB"))
-    lines = networks.read_outlines(pixels, networks.find_outlines(pixels))
+    lines = networks.read_outlines(pixels, networks.find_outlines(pixels, max_side or networks.MAX_SIDE))
     return [line for line in lines if line and line.confidence >= MIN_CONFIDENCE]
 
 
 def read_line(picture: Image.Image) -> Line | None:
     """A picture that is one line of text. It is far quicker than looking for lines."""
     require()
+    import numpy as np
+
     from refapp.importers.pictures.pixels import networks
 
     width, height = picture.size

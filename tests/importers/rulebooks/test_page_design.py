@@ -1,5 +1,6 @@
 """How books set their pages: figures that rules refer to, marks of optional rules, headings and margins."""
 
+import io
 import textwrap
 
 import pytest
@@ -333,3 +334,19 @@ def test_a_box_that_fills_most_of_a_page_is_no_part_of_the_rules_above_it(book):
     assert (texts(sections["1.1"]), texts(sections["1.2"])) == ([TEXT], [TEXT])
     assert list(sections) == ["1.0", "1.1", "1.2", "Events"]
     assert sections["Events"] not in sections["1.0"].walk()
+
+
+@pytest.mark.parametrize("text_colour, corner", [("black", 255), ("white", 128)])
+def test_a_figure_leaves_out_the_pale_paper_that_pages_share(book, text_colour, corner):
+    paper = ImageReader(Image.new("L", (60, 80), 128))
+    for page in range(2):
+        book.drawImage(paper, 0, 0, 600, 800)
+        book.setFillColor(text_colour)
+        for index in range(4):
+            book.rule(40, 60 + 80 * index, f"{page + 1}.{index + 1} Fords")
+        book.picture(60, 400 + 50 * page, 120, 120)
+        book.showPage()
+    book.save()
+    files = import_rulebook(book.path).files
+    picture = next(data for name, data in files.items() if name.startswith("pictures/"))
+    assert Image.open(io.BytesIO(picture)).convert("L").getpixel((0, 0)) == pytest.approx(corner, abs=12)

@@ -4,7 +4,7 @@ import hashlib
 import io
 from dataclasses import dataclass, field
 
-from PIL import Image
+from PIL import Image, WebPImagePlugin
 
 MAX_PICTURES = 4000
 MAX_PIXELS = 1200  # along a picture's longer side: a phone's screen, with some room to zoom
@@ -21,7 +21,8 @@ class PictureFiles:
         """Returns its path in the pack, which is made from its content, so that a repeat is stored once."""
         image.thumbnail((MAX_PIXELS, MAX_PIXELS))
         file = io.BytesIO()
-        image.save(file, "WEBP", quality=QUALITY, method=EFFORT)
+        # Naming the plugin spares Pillow the loading of all its others.
+        image.save(file, WebPImagePlugin.WebPImageFile.format, quality=QUALITY, method=EFFORT)
         path = f"pictures/{self.prefix}-{hashlib.sha256(file.getvalue()).hexdigest()[:10]}.webp"
         self.by_path[path] = file.getvalue()
         return path

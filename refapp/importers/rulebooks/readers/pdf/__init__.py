@@ -19,7 +19,6 @@ from refapp.importers.rulebooks.page_layout.pages import from_pages
 from refapp.importers.rulebooks.page_layout.spreads import unfolded
 from refapp.importers.rulebooks.page_layout.underlines import mark_lined_words
 from refapp.importers.rulebooks.paragraphs import Document, Icons, Paragraph
-from refapp.importers.rulebooks.readers.pdf import backdrops, ink, scans
 from refapp.importers.rulebooks.readers.pdf.drawings import read_drawings
 from refapp.importers.rulebooks.readers.pdf.drawn_headings import find_drawn_headings, read_drawn_headings
 from refapp.importers.rulebooks.readers.pdf.fonts import (
@@ -36,6 +35,8 @@ MIN_SHEET_CHARS = 15
 MAX_STAMP_CHARS = 100
 MIN_DRAWN_HEADINGS = 8
 MIN_SIDEWAYS_FRAGMENTS = 9
+MIN_PAPER_WORDS = 100  # with fewer, the picture behind them may be what the page is about
+DARK = 100  # of 255, in red, green and blue
 # The share of a large image that words cover. With less it is a figure, and with more the page is full.
 MIN_BACKDROP_TEXT, MAX_BACKDROP_TEXT = 0.02, 0.4
 
@@ -72,7 +73,7 @@ def read_pdf(path: Path, prefix: str, progress: Progress) -> Document:
         blank = [number for number, page in enumerate(pages, 1) if not page.fragments]
         paragraphs = from_pages(unfolded(pages), icons=icons)
         figures = [paragraph.picture for paragraph in paragraphs if paragraph.picture]
-        files = render_pictures(pdf, [*figures, *icons.pictures.values()], prefix)
+        files = render_pictures(pdf, [*figures, *icons.pictures.values()], prefix, _papers(contents))
         progress(len(pdf), len(pdf))
     return Document(_without_blanks(paragraphs), "", icons.pictures, files, blank, scanned, doubts=doubts)
 
@@ -112,6 +113,10 @@ def _sheets_to_scan(contents: list[_Content]) -> list[int]:
 def _read_scans(
     pdf: pdfium.PdfDocument, contents: list[_Content], numbers: list[int], progress: Progress
 ) -> None:
+    if not numbers:
+        return
+    from refapp.importers.rulebooks.readers.pdf import scans  # most books need no NumPy, which loads slowly
+
     sheets, read = [], []
     for done, number in enumerate(numbers, 1):
         with closing(pdf[number - 1]) as sheet:
@@ -128,14 +133,20 @@ def _read_backdrops(pdf: pdfium.PdfDocument, contents: list[_Content]) -> None:
     by_picture = defaultdict(list)
     for content in contents:
         is_overlaid = content.words and not content.sheet.is_scan
-        if is_overlaid and backdrops.is_one_picture(content.sheet, content.drawings):
-            with closing(pdf[content.sheet.number - 1]) as sheet:
-                by_picture[backdrops.picture_checksum(sheet)].append(content)
+        if is_overlaid and _is_one_picture(content):
+            by_picture[tuple(content.large_images.values())].append(content)
     for content, *others in by_picture.values():
         if not others:
+            from refapp.importers.rulebooks.readers.pdf import backdrops
+
             with closing(pdf[content.sheet.number - 1]) as sheet:
                 content.sheet = replace(content.sheet, is_scan=backdrops.hides_text(sheet))
                 content.drawings += backdrops.pictured_rulings(sheet)
+
+
+def _is_one_picture(content: _Content) -> bool:
+    whole = content.sheet.width * content.sheet.height
+    return len(content.drawings) == 1 and any(box.area > 0.9 * whole for box in content.large_images)
 
 
 def _read_merged_figures(pdf: pdfium.PdfDocument, contents: list[_Content]) -> None:
@@ -145,6 +156,8 @@ def _read_merged_figures(pdf: pdfium.PdfDocument, contents: list[_Content]) -> N
         own = [box for box, size in content.large_images.items() if uses[size] == 1]
         text = sum(word.box.area for word in content.words if own and own[-1].holds(word.box))
         if own and MIN_BACKDROP_TEXT < text / own[-1].area < MAX_BACKDROP_TEXT:
+            from refapp.importers.rulebooks.readers.pdf import ink
+
             with closing(pdf[content.sheet.number - 1]) as sheet:
                 figures = ink.merged_figures(sheet, own[-1], content.words)
             # What touches a table's lines is its dark heading. What touches another picture is that picture.
@@ -172,6 +185,21 @@ def _read_drawn_headings(pdf: pdfium.PdfDocument, contents: list[_Content]) -> l
         read_drawn_headings(sheet, headings, content.words, content.drawings)
         sheet.close()
     return [f"{cause}. They were read by OCR, so check their numbers and spelling."]
+
+
+def _papers(contents: list[_Content]) -> dict[int, int]:
+    """By sheet, the size of a background that other sheets share. Decoding it costs more than the figures.
+
+    It must be pale, as dark text shows, since a figure on white would lose what is drawn in white.
+    """
+    uses = Counter(size for content in contents for size in content.large_images.values())
+    papers = {}
+    for content in contents:
+        shared = [size for size in content.large_images.values() if uses[size] > 1]
+        dark = sum(max(word.type.colour) < DARK for word in content.words) if shared else 0
+        if dark > max(MIN_PAPER_WORDS, len(content.words) / 2):
+            papers[content.sheet.number] = shared[0]
+    return papers
 
 
 def _without_blanks(paragraphs: list[Paragraph]) -> list[Paragraph]:

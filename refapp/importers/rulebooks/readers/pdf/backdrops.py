@@ -1,33 +1,18 @@
 """Sheets that are one picture with text laid over it, as scanners and translators make them."""
 
-import zlib
-
 import numpy as np
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 from numpy.typing import NDArray
 
 from refapp.importers.geometry import Box
-from refapp.importers.rulebooks.page_layout.model import Drawing, Shape, Sheet
+from refapp.importers.rulebooks.page_layout.model import Drawing, Shape
 from refapp.importers.rulebooks.page_layout.tables.lattice.frames import find_frames, positions
 
 PIXELS = 1000  # along the sheet's longer side
 MIN_CONTRAST = 25  # between a line and the paper beside it, of 255
 MIN_LEVEL, MIN_UPRIGHT = 60, 18  # in pixels: longer than the strokes of letters
 MAX_LINES = 600  # a picture with more is a map or a photograph
-
-
-def is_one_picture(sheet: Sheet, drawings: list[Drawing]) -> bool:
-    if len(drawings) != 1:
-        return False
-    shape, box = drawings[0]
-    return shape is Shape.IMAGE and box.area > 0.9 * sheet.width * sheet.height
-
-
-def picture_checksum(sheet: pdfium.PdfPage) -> int:
-    """The same for sheets that share a background."""
-    images = sheet.get_objects([raw.FPDF_PAGEOBJ_IMAGE])
-    return sum(zlib.crc32(image.get_data()) for image in images)
 
 
 def hides_text(sheet: pdfium.PdfPage) -> bool:

@@ -17,6 +17,7 @@ from refapp.importers.rulebooks.readers.pdf.ink import Ink, ink_of, ink_share, p
 from refapp.importers.rulebooks.readers.pdf.misreadings import repaired
 
 PIXELS = 2000  # along the sheet's longer side
+SEARCH_PIXELS = 1500  # enough to find lines of prose, in half the time
 ROW = 16  # in pixels: lines this close in height stand side by side
 SAME_SIZE = 1.3  # lines whose heights differ by less are in one size of type
 CAPITALS = 1.15  # a line of them is lower than others of its size, since none reaches below it
@@ -37,7 +38,7 @@ class Scan:
 def read_scan(sheet: pdfium.PdfPage) -> Scan:
     scale = PIXELS / max(*sheet.get_size(), 1)
     image = sheet.render(scale=scale).to_pil()
-    lines = ocr.read_lines(image)
+    lines = ocr.read_lines(image, SEARCH_PIXELS)
     ink = ink_of(image)
     lines += _missed_lines(image, ink, lines)
     counters = _counters(ink, median([_height(line) for line in lines] or [1]))
