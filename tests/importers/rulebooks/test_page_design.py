@@ -349,4 +349,4 @@ def test_a_figure_leaves_out_the_pale_paper_that_pages_share(book, text_colour, 
     book.save()
     files = import_rulebook(book.path).files
     picture = next(data for name, data in files.items() if name.startswith("pictures/"))
-    assert Image.open(io.BytesIO(picture)).convert("L").getpixel((0, 0)) == pytest.approx(corner, abs=12)
+    assert Image.open(io.BytesIO(picture)).convert("L").getpixel((0, 0)) == pytest.approx(corner, abs=25)

@@ -37,7 +37,7 @@ def test_a_line_that_ocr_passes_over_is_read(tmp_path, monkeypatch):
     book.prose(40, 100)
     book.save()
     read_lines = ocr.read_lines
-    monkeypatch.setattr(ocr, "read_lines", lambda picture: read_lines(picture)[1:])
+    monkeypatch.setattr(ocr, "read_lines", lambda *given: read_lines(*given)[1:])
     monkeypatch.setattr(scans, "PIXELS", 1200)
     with pypdfium2.PdfDocument(book.path) as pdf:
         lines = scans.read_scan(pdf[0]).lines
