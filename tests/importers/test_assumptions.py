@@ -108,3 +108,46 @@ def test_the_rules_confirm_the_dice_or_speak_against_them(importer, die, said):
     importer("rules.md", rules(f"The game uses one {die} die.", "Units move."))
     found = doubts(importer, id="morale")
     assert said in found if said else not found
+
+
+TERRAIN = "Terrain,Combat\nOpen,-\nWoods,1L\nTown,2L\nRiver,Attacker halved\n"
+
+
+def in_terrain(importer, *terrain):
+    calculation = calculate(importer, attack=8, defense=2, terrain=list(terrain))
+    return calculation["column"], " ".join(calculation["doubts"])
+
+
+def test_several_terrains_say_that_they_were_all_counted(importer):
+    importer("combat.csv", ODDS)
+    importer("terrain.csv", TERRAIN)
+    assert in_terrain(importer, "Woods", "Open") == ("3-1", "")
+    assert "all counted" in in_terrain(importer, "Woods", "River")[1]
+    labels = importer.library().calculator("my-game", "combat").inputs["terrain"].spec.labels
+    assert labels == {"River": "River (if all attack across it)"}
+
+
+@pytest.mark.parametrize(
+    ("sentence", "column", "said"),
+    [
+        ("Terrain effects are cumulative.", "1-1", ""),
+        ("Terrain effects are not cumulative.", "2-1", ""),
+        ("Use only the best terrain, but add a hexside to it.", "1-1", "Rule 7.1 says"),
+        ("Terrain costs for movement are cumulative.", "1-1", "may count only one"),
+    ],
+)
+def test_the_rules_say_how_several_terrains_count(importer, sentence, column, said):
+    importer("combat.csv", ODDS)
+    importer("terrain.csv", TERRAIN)
+    importer("rules.md", rules(sentence, "Units move."))
+    found, doubt = in_terrain(importer, "Woods", "Town")
+    assert (found, said in doubt, bool(doubt)) == (column, True, bool(said))
+
+
+def test_a_shift_in_a_sides_favour_is_left_to_the_player_where_the_odds_fall(importer):
+    importer("terrain.csv", "Terrain,Combat\nOpen,-\nWoods,1 shift in favor of the defender\n")
+    importer("combat.csv", ODDS)
+    importer("assault.csv", "Die,4-1,3-1,2-1\n1-3,DE,DR,AR\n4-6,DR,AR,AE\n")
+    assert in_terrain(importer, "Woods")[0] == "3-1"
+    falling = calculate(importer, id="assault", attack=3, defense=1, terrain=["Woods"])
+    assert falling["column"] == "3-1" and "not calculated" in falling["reminders"][0]["text"]

@@ -300,7 +300,7 @@ def test_a_list_that_has_run_together(aid):
 
 def test_a_differential_of_something_else_is_one_number(aid):
     aid(table("Escape", "Die \\ Speed differential|-1|0|+1\n1-3|No|No|Yes\n4-6|No|Yes|Yes"))
-    assert aid.calculate("escape", [1], guns=1)["result"] == "Yes"
+    assert aid.calculate("escape", [1], firepower=1)["result"] == "Yes"
 
 
 def test_a_barrage_column_does_not_reach_the_combat(aid):
@@ -518,14 +518,14 @@ def test_a_terrain_chart_may_start_with_a_column_of_pictures(aid):
 
 
 def test_terrain_keeps_its_footnotes_and_the_condition_of_a_hexside(aid):
-    text = "Terrain|Combat\nTown²|Defender doubled in hex\nBog|x2 if wet"
+    text = "Terrain|Combat\nTown²|Defender doubled in hex\nBog|x2 vs armor"
     text += "\nRiver|1L if all attackers attack across it"
     aid(table("Ground", text, ["2. Not against guns."], RIGHT), table("Assault", ODDS))
     town = aid.calculate("assault", [1], attack=4, defense=1, terrain=["Town", "River", "Bog"])
     assert town["column"] == "1-1"
     assert [line["text"] for line in town["reminders"]] == [
         "Town: Not against guns.",
-        "Bog: x2 if wet (not calculated).",
+        "Bog: x2 vs armor (not calculated).",
     ]
     assert "River if all attackers attack across it: 1L" in str(town["working"])
 
@@ -780,3 +780,62 @@ def test_a_spreadsheet_may_hold_the_rolls_needed(importer):
     importer("to-hit.csv", "Gun,Near,Far\nLight,8+,10+\nHeavy,6+,9+\nRoll 2d6\n", "--as", "chart")
     calculation = importer.library().calculate("my-game", "to-hit", {"row": "Heavy", "column": "Far"}, [4, 5])
     assert calculation["result"] == "Roll made"
+
+
+def test_dice_that_reach_only_one_row_are_not_guessed(aid):
+    aid(
+        table("Fire", "Roll|Result\n8 or less|Hit\n9 or more|Miss"),
+        table("Fog", "2d6|Fog\n2-7|No\n8-12|Yes", area=RIGHT),
+    )
+    assert aid.calculate("fire")["chances"]["Miss"] == "5/18"
+
+
+def test_a_second_die_picks_the_column(aid):
+    aid(table("Names", "White die \\ Red die|1-3|4-6\n1-2|Ann|Bo\n3-6|Cy|Di"))
+    assert aid.calculate("names")["chances"]["Bo"] == "1/6"
+    assert aid.calculate("names", [5, 1])["result"] == "Bo"
+
+
+def test_a_column_beside_shared_out_rolls_says_more_of_each_result(aid):
+    aid(table("Orders", "Order|Effect|Bold|Wary\nHold|-2|2,3|2-9\nCharge|+1|4-12|10-12"))
+    assert aid.calculate("orders", [2, 2], column="Bold")["result"] == "Charge (Effect +1)"
+
+
+def test_one_unread_heading_of_odds_is_guessed_and_stays_unchecked(aid):
+    aid(table("Assault", ODDS.replace("1-2|1-1", "?|1-1"), unchecked={(0, 1): None}))
+    calculation = aid.calculate("assault", [1], attack=1, defense=2)
+    assert (calculation["result"], len(calculation["unchecked"])) == ("AE", 1)
+
+
+def test_modifiers_that_share_a_line_or_run_on_with_or(aid):
+    lines = [
+        "Die roll modifiers",
+        "+1: Dawn + 2: Noon",
+        "+ 1...if dug in, or",
+        "– 1...if tired, and",
+        "+1 Fog +1/-1 Luck",
+    ]
+    aid(table("Assault", ODDS, lines))
+    assert aid.labels("assault") == ["Dawn", "Noon", "Dug in", "Tired", "Fog"]
+
+
+def test_a_list_under_two_unlike_tables_goes_to_neither(aid):
+    lines = TextBlock(["Die roll modifiers", "+1 Flank"], WHOLE_WIDTH)
+    report = aid(
+        table("Attack Damage", FIRE),
+        table("Air Attack", "2d6|Hits\n2-7|0\n8-12|1", area=RIGHT),
+        blocks=[lines],
+    )
+    assert aid.labels("attack-damage") == aid.labels("air-attack") == []
+    assert "not clear which table" in report["worth_a_look"][-1]
+
+
+def test_a_key_in_one_paragraph_explains_results_of_several_words(aid):
+    aid(
+        table(
+            "Raid",
+            "Die|Result\n1-3|Unit lost\n4-6|Depot hit",
+            ["Unit lost = Remove it. Depot hit = Lose a supply."],
+        )
+    )
+    assert aid.calculate("raid", [5])["meaning"] == "Lose a supply"

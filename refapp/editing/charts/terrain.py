@@ -57,7 +57,8 @@ class ChangeTerrain(Edit):
     version: Version
     chart: str = Field("", description="The id of the entry with the terrain chart. Blank for none.")
     column: Line = Field("", description="The heading of its combat column, where that is not plain.")
-    take: Literal["all", "largest", "highest", "lowest"] = "all"
+    take: Literal["all", "largest", "highest", "lowest", "unknown"] = "all"
+    doubt: str = Field("", description="Only to read: what the rules say, while `take` is unknown.")
     typed: list[list[Line]] = Field([], max_length=MAX_ROWS, description="A new chart: name and effect.")
 
     @classmethod
@@ -75,7 +76,9 @@ class ChangeTerrain(Edit):
         if typed:
             chart = entry_files.free_id(game, "", TITLE)
         terrain = {"chart": chart, "take": self.take} if chart and self.take != "all" else chart
-        set_keys(document.data, {"terrain": terrain})
+        before = _terrain(document.data)
+        if (before.get("chart", ""), before.get("take", "all")) != (chart, self.take):
+            set_keys(document.data, {"terrain": terrain})
         draft = document.draft("terrain")
         if typed:
             if len(typed[0]) != 2 or not all(name for name, _ in typed):

@@ -19,7 +19,7 @@ from pydantic.json_schema import SkipJsonSchema
 from refapp.engine.schema import PackModel, Rounding, ShortInput, Texts, When
 from refapp.errors import KeyPath, PackError
 
-Take = Literal["all", "largest", "highest", "lowest", "unknown"]
+Take = Literal["all", "largest", "highest", "lowest"]
 Assumption = Literal["roll", "round", "cap", "below", "above", "row_below", "row_above"]
 # With its last line deleted, `assumed` has no value.
 Assumed = Annotated[dict[Assumption, str], BeforeValidator(lambda written: written or {})]
@@ -98,7 +98,10 @@ class UncheckedSpec(PackModel):
 
 class TerrainSpec(PackModel):
     chart: str = Field(description="The id of an entry that has terrain_chart.")
-    take: Take = Field("all", description="Where several terrains apply: add them all, or count only one.")
+    take: Literal[Take, "unknown"] = Field(
+        "all", description="Where several apply: add them all, count only one, or add them and say so."
+    )
+    doubt: str | None = Field(None, description="What to say then, while `take` is unknown.")
 
 
 def _short_terrain(value: Any) -> Any:

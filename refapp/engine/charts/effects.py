@@ -19,6 +19,7 @@ class Effect(NamedTuple):
     kind: EffectKind
     amount: str  # as a modifier is written: 1L, -2, x2, /2
     text: str = ""  # as printed
+    is_by_odds: bool = False  # a shift to worse or better odds, written as if the better were on the right
 
 
 _SIDES: dict[CombatSide, str] = {
@@ -26,13 +27,14 @@ _SIDES: dict[CombatSide, str] = {
     "defender": "def defense defence defender defenders defending defensive",
 }
 _KINDS: dict[EffectKind, str] = {
-    "shift": "col cols column columns shift shifts shifted odds",
-    "die": "drm drms dr dm die dice dieroll roll rolls",
+    "shift": "col cols column columns shift shifts shifted odds cs",
+    "die": "drm drms dr die dice dieroll roll rolls",
     "strength": "strength strengths str factor factors cf cv sp firepower fp multiplier point points",
 }
-_FILLERS = "a an the to from for of on by is are gets receives unit units combat effect effects terrain"
-_FILLERS += (
-    " modifier modifiers mod mods crt fire your his their also result total value adjustment adjustments"
+_FILLERS = (
+    "a an the to from for of on by is are gets receives suffers occupying unit units combat effect effects"
+    " terrain modifier modifiers mod mods crt fire your his their also result total"
+    " value adjustment adjustments"
 )
 _NUMBER_WORDS = {"one": "1", "two": "2", "three": "3", "four": "4"}
 _MULTIPLIER_WORDS = {
@@ -43,7 +45,8 @@ _MULTIPLIER_WORDS = {
     "quartered": "/4",
 }
 _NO_EFFECT = re.compile(
-    r"|-+|\+?0|no|none|nil|ne|n[./]e|normal|no (combat |additional )?effects?( on combat)?|no change|[x*] ?1"
+    r"|-+|[•·]|\+?0|no|none|nil|ne|n[./]e|normal|no (combat |additional )?effects?( on combat)?"
+    r"|no change|[x*] ?1"
     # The player ticks that other terrain too.
     r"|ot|oti[hs]|((same as|as per|as|per|use|see|depends on) )?(the )?"
     r"(other terrain|terrain(?= in)|(?<=per )terrain)( in (the )?\w+)?(, if any)?"
@@ -53,6 +56,11 @@ _IN_THIS_HEX = re.compile(r" (?:in|into) (?:the |this |such )?(?:hex|space|area|
 
 _RULE_NUMBER = re.compile(r" [(\[](?:[Ss]ee |[Rr]ule |[Cc]ase )*\d+\.\d[\d.]*[a-z]?[)\]]")
 _SIDE_LETTER = re.compile(r"\b([AD]):? ?(?=[x×½]|\d ?[LR]\b|[-+−–]\d)")  # "A x½, D x2"
+_FACTORS = {"AF": "attack strength", "DF": "defense strength"}
+_IN_FAVOUR = re.compile(
+    r"\b(?:in (?:the )?(?:favou?r of (?:the )?(?P<of>att|def)\w+|(?P<whose>att|def)[\w'’]+ favou?r))",
+    re.IGNORECASE,
+)
 _ARROWS = str.maketrans("⬅⇐⇦◄◀🡄➡⇒⇨►▶🡆", "←←←←←←→→→→→→", "\ufe0f")
 _CLAUSE_END = re.compile(r"[;,](?!\d)|\.(?: |$)| and | & | / ", re.IGNORECASE)
 _NEXT_SIDE = re.compile(r" (?=(?:att|def|offen))", re.IGNORECASE)
@@ -135,6 +143,7 @@ def read_effects(text: str, heading: str = "") -> tuple[list[Effect], list[str]]
 
 
 def _with_sides_spelled_out(text: str) -> str:
+    text = re.sub(r"\b[AD]F\b", lambda letters: _FACTORS[letters[0]], text)
     return _SIDE_LETTER.sub(lambda letter: "Att " if letter[1] == "A" else "Def ", text)
 
 
@@ -143,12 +152,15 @@ def _clauses(text: str) -> list[str]:
     for clause in _CLAUSE_END.split(_ABBREVIATION.sub(r"\1", _IN_THIS_HEX.sub("", " ".join(text.split())))):
         starts_with_side = re.match(r"\s*(att|def|offen)", clause, re.IGNORECASE)
         parts = _NEXT_SIDE.split(clause.strip()) if starts_with_side else [clause]
-        # "Att 1L Def 1R" is two clauses, but "Defender doubled against attacks" is one.
-        clauses += parts if all(re.search(r"\d", part) for part in parts) else [clause]
+        # "Att 1L Def 1R" and "Att 1L Defender fires first" are two clauses. "Def x2 against attacks" is one.
+        are_apart = re.search(r"\d", parts[0]) and all(re.search(r"^[A-Z]|\d", part) for part in parts)
+        clauses += parts if are_apart else [clause]
     return [clause.strip() for clause in clauses if not is_no_effect(clause)]
 
 
 def _read_clause(clause: str, heading: _Words) -> Effect | None:
+    if favour := _IN_FAVOUR.search(clause):
+        return _shift_in_favour(clause, favour)
     words = _sort_words(clause)
     sides, kinds = words.sides or heading.sides, words.kinds or heading.kinds
     if len(sides) > 1:
@@ -171,10 +183,22 @@ def _read_clause(clause: str, heading: _Words) -> Effect | None:
         return None
     if kind == "shift" and (side == "defender" or heading.rest in ("left", "right")):  # in whose favour?
         return None
-    return Effect(side, kind, show_shift(number) if kind == "shift" else signed(number), clause)
+    if kind == "shift":
+        return Effect(side, kind, show_shift(number), clause, is_by_odds=True)
+    return Effect(side, kind, signed(number), clause)
+
+
+def _shift_in_favour(clause: str, favour: re.Match[str]) -> Effect | None:
+    words = _sort_words(clause.replace(favour[0], ""))
+    if words.sides or words.kinds != {"shift"} or not re.fullmatch("[1-9]", words.rest):
+        return None
+    is_for_defender = (favour["of"] or favour["whose"]).lower() == "def"
+    return Effect(None, "shift", f"{words.rest}{'L' if is_for_defender else 'R'}", clause, is_by_odds=True)
 
 
 def _shift(text: str) -> str | None:
+    if re.fullmatch(r"←( ←)+|→( →)+", text):  # an arrow for each column
+        text = f"{len(text.split())} {text[0]}"
     match = re.fullmatch(r"(\d) (l|r|left|right|←|→)|(l|r|left|right|←|→) (\d)", text)
     if not match:
         return None
@@ -195,7 +219,7 @@ def _multiplier(text: str, side: CombatSide | None) -> str | None:
 
 
 def _signed_number(text: str) -> int | None:
-    match = re.fullmatch(r"(\+|-|adds?|plus|subtracts?|minus) ?(\d{1,3})", text)
+    match = re.fullmatch(r"(\+|-|adds?|plus|subtracts?|minus|reduces?) ?(\d{1,3})", text)
     if not match:
         return None
-    return -int(match[2]) if match[1].startswith(("-", "subtract", "minus")) else int(match[2])
+    return -int(match[2]) if match[1].startswith(("-", "subtract", "minus", "reduce")) else int(match[2])

@@ -16,7 +16,7 @@ MAX_NAME_CHARS = 80
 MAX_ALTERNATIVES = 8  # combat columns, each of which is read by itself too
 
 _COMBAT_HEADING = re.compile(
-    r"combat|attack|defen|\b(att|def|drms?|tem|crt|die|dice|cover|shock|odds)\b|shift|fire|melee|assault",
+    r"combat|attack|defen|\b(att|def|dr|drms?|tem|crt|die|dice|cover|shock|odds)\b|shift|fire|melee|assault",
     re.I,
 )
 _FALLBACK_HEADING = re.compile(r"effect|modifier", re.I)
@@ -25,13 +25,19 @@ _MOVEMENT_HEADING = re.compile(r"\bmov|\bmps?\b|cost|stack|supply|sight|\blos\b"
 _REMINDER_HEADING = re.compile(r"retreat|advance|overrun|note|remark|comment|special|other", re.I)
 _FOOTNOTE_MARK = re.compile(rf"(?<=[\w½.)]) ?({FOOTNOTE_MARK})(?=$|[,;.]| \()")
 _SAME_AS = re.compile(r"(?:same as|as|as for|treat as|see) (.+?)\.?", re.I)
-# Ticking a hexside says that it is crossed, so this condition can be put to the player with its name.
-_IF_CROSSED = re.compile(
-    r"(?P<effect>.+?),? \(?(?P<condition>(?:(?:only )?(?:if|when) "
-    r"(?:(?:all|the|only|solely|exclusively|units?|are|is|attack(?:s|ed|ers?|ing)?) )+)?"
-    r"(?:across|cross(?:ing)?|through)(?: [\w-]+){0,3})\)?\.?",
+# A condition can be put to the player with the terrain's name, who then ticks it only if that holds.
+_CONDITION = r"(?:only )?(?:if|when) [^;:.,()]{3,80}?"
+_OF_AN_EFFECT = re.compile(
+    r"(?<!\w)[x×+−–-] ?\d|\d ?[LR]\b|[←→]"
+    r"|\b(?:otherwise|else|but|then|halve|double|triple|shift|add|subtract)",
     re.I,
 )
+_CONDITIONAL = re.compile(
+    rf"(?P<effect>.+?),? \(?(?P<condition>{_CONDITION}|(?:across|through)(?: [\w-]+){{0,3}})\)?"
+    r"(?:,? otherwise (?:no effect|none))?\.?",
+    re.I,
+)
+_HEXSIDE = re.compile(r"\b(?:river|stream|creek|canal|wadi|bridge|ford|strait|hex-? ?side)", re.I)
 _YES = ("yes", "y", "x", "✓", "✔")
 
 
@@ -166,6 +172,31 @@ def _lacks_direction(effect: Effect) -> bool:
     return effect.kind == "shift" and effect.side is None and effect.text.startswith("+")
 
 
+def _read_cell(cell: str, heading: str) -> tuple[list[Effect], list[str], str]:
+    """Its effects, the parts that were not understood, and the condition under which the effects apply."""
+    text = _FOOTNOTE_MARK.sub("", cell)
+    first, _, rest = text.partition(";")
+    conditional = _CONDITIONAL.fullmatch(first.strip())
+    effects, unknown = read_effects(conditional["effect"] if conditional else text, heading)
+    if not effects or any(map(_lacks_direction, effects)):
+        return [], [cell] if unknown or effects or conditional else [], ""
+    if not conditional:
+        return effects, unknown, ""
+    # After two effects, a condition may be the last one's alone. And it may hold an effect of its own.
+    if unknown or len(effects) > 1 or _OF_AN_EFFECT.search(conditional["condition"]):
+        return [], [cell], ""
+    return effects, [rest.strip()] if rest.strip() else [], conditional["condition"]
+
+
+def _unspoken_condition(name: str, effects: Sequence[Effect], notes: Sequence[str]) -> str:
+    """One from a footnote. And the whole attack can be halved at a river only if all of it crosses."""
+    for note in notes:
+        if re.fullmatch(_CONDITION, note, re.I) and not _OF_AN_EFFECT.search(note):
+            return note[0].lower() + note[1:]
+    weakens_attack = any(effect.kind == "strength" and effect.side == "attacker" for effect in effects)
+    return "if all attack across it" if weakens_attack and _HEXSIDE.search(name) else ""
+
+
 @dataclass(frozen=True)
 class _RowReader:
     rows: Mapping[str, dict[str, str]]  # by the folded name, and then by heading
@@ -182,14 +213,8 @@ class _RowReader:
             if is_no_effect(cell):
                 continue
             if heading in calculated:
-                text = _FOOTNOTE_MARK.sub("", cell)
-                first, _, rest = text.partition(";")
-                crossed = _IF_CROSSED.fullmatch(first.strip())
-                understood, unknown = read_effects(crossed["effect"] if crossed else text, heading)
-                if crossed and understood and not unknown:
-                    condition, unknown = crossed["condition"], [rest.strip()] if rest else []
-                elif crossed or (unknown and not understood) or any(map(_lacks_direction, understood)):
-                    understood, unknown = [], [cell]
+                understood, unknown, its_condition = _read_cell(cell, heading)
+                condition = condition or its_condition
                 effects += understood
                 not_understood += [f"{heading} {part}" if len(shown) > 1 else part for part in unknown]
                 notes += self._footnotes(cell)
@@ -197,6 +222,8 @@ class _RowReader:
                 not_understood.append(f"{heading} {cell}")
             elif _is_for_reminders(heading):
                 notes.append(heading.rstrip("?") if cell.casefold() in _YES else f"{heading}: {cell}")
+        if effects and not condition:
+            condition = _unspoken_condition(name, effects, notes)
         return Terrain(name, cells, tuple(effects), tuple(not_understood), tuple(notes), condition=condition)
 
     def _resolved(self, cell: str, heading: str) -> str:

@@ -39,7 +39,8 @@ _MARKED_ITEM = re.compile(rf"^  (?:# )?(\w+): .*{_MARK}", re.MULTILINE)
 _MARKED_KEY = re.compile(rf"^\w+: .*{_MARK}", re.MULTILINE)
 # Spares the parse of most entries.
 _MAY_BE_OF_CHARTS = re.compile(
-    r"round|fraction|sided|\bd\d|\dd\d|(?:than|below|under|above|over|[<>]) ?[-+]?\d|\d (?:or|and) \w",
+    r"cumulative|terrain|round|fraction|sided|\bd\d|\dd\d"
+    r"|(?:than|below|under|above|over|[<>]) ?[-+]?\d|\d (?:or|and) \w",
     re.IGNORECASE,
 )
 _OF_COLUMNS = re.compile(r"\b(?:odds|ratios?|differentials?|columns?|attacks?)\b", re.IGNORECASE)
@@ -48,6 +49,7 @@ _OF_COLUMNS = re.compile(r"\b(?:odds|ratios?|differentials?|columns?|attacks?)\b
 class Sentence(NamedTuple):
     text: str
     rule: str  # as a player would cite it
+    entry: str
 
     @property
     def quoted(self) -> str:
@@ -69,7 +71,7 @@ def sentences_of(entries: Iterable[Section]) -> list[Sentence]:
         for block in parse(entry.text).blocks:
             if not (block.cells or block.text.lower().startswith("example")):
                 texts = filter(_MAY_BE_OF_CHARTS.search, split_sentences(block.text))
-                found += [Sentence(text, rule) for text in texts if "example" not in text.lower()]
+                found += [Sentence(text, rule, entry.id) for text in texts if "example" not in text.lower()]
     return found
 
 

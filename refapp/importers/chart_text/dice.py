@@ -22,7 +22,7 @@ class DiceHints:
     text: str = ""  # printed next to the table
     sides: frozenset[int] = frozenset()  # of the dice that the rest of the book or the sheet uses
     shown: frozenset[str] = frozenset()  # the dice whose rolls other tables list exactly
-    may_guess: bool = False  # whether a die's 0 counts as 0, where the die is named
+    may_guess: bool = False  # in place of asking, for a table among others that cannot wait for an answer
 
     def narrow(self, possible: Sequence[str]) -> tuple[list[str], str]:
         """The possible dice that fit the hints, and why."""

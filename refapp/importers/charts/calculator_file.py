@@ -14,7 +14,7 @@ from refapp.importers.charts import report, words
 from refapp.importers.charts.chart import Chart
 from refapp.importers.charts.column_kinds import SCALES
 from refapp.importers.charts.footnotes.tick_boxes import TickBoxes, input_name, tick_boxes, without_braces
-from refapp.importers.charts.layout import Layout
+from refapp.importers.charts.layout import Layout, dice_covered
 from refapp.importers.draft import Draft, refuse_any
 from refapp.importers.markup import yaml_lines
 from refapp.importers.sheets.cells import Row
@@ -60,11 +60,13 @@ def calculator_draft(
         keys["turned"] = "yes"
     if chart.footnotes.losses and chart.columns.kind != "outputs":
         keys["losses"] = chart.footnotes.losses
-    lines = [
-        *yaml_lines(keys),
-        "grid: |",
-        *(f"  {line}" for line in _grid(layout, bool(chart.columns.caption and inputs))),
-    ]
+    grid = ["grid: |", *(f"  {line}" for line in _grid(layout, bool(chart.columns.caption and inputs)))]
+    if _is_read_with_two_dice(chart):
+        lines = _steps_of_two_dice(chart, title, [*grid, *yaml_lines(more_keys or {})])
+        lines += yaml_lines({"legend": _legend(chart)} if chart.footnotes.legend else {})
+        found = report.found(chart, TickBoxes(), id, title)
+        return Draft({f"{CALCULATORS}/{id}.yaml": "\n".join(lines) + "\n"}, found=found)
+    lines = [*yaml_lines(keys), *grid]
     headings = [cell.text for cell in layout.columns] if len(layout.columns) > 1 else []
     boxes = tick_boxes(chart.footnotes, chart.columns.kind, title, headings, taken=inputs)
     after_grid = {
@@ -82,6 +84,28 @@ def calculator_draft(
         found=report.found(chart, boxes, id, title),
         worth_a_look=report.worth_a_look(chart, boxes, id, title),
     )
+
+
+def _is_read_with_two_dice(chart: Chart) -> bool:
+    """One for the row and one for the column. A modifier could be for either, so then the column is typed."""
+    layout, notes = chart.layout, chart.footnotes
+    is_plain = not (notes.modifiers or notes.not_understood or layout.turned or chart.roll.doubt)
+    has_column_die = words.names_dice(chart.columns.caption) and dice_covered(layout.columns)
+    return is_plain and bool(has_column_die) and bool(dice_covered(layout.rolls))
+
+
+def _steps_of_two_dice(chart: Chart, title: str, grid: list[str]) -> list[str]:
+    first = {"roll": dice_covered(chart.layout.columns), "name": chart.columns.caption, "as": "column_die"}
+    name = chart.layout.heads[0][0].text.partition("\\")[0].strip()
+    second = {"roll": chart.roll.text, "name": name, "columns": "column_die"}
+    return [*yaml_lines({"title": title}), *step_lines([yaml_lines(first), [*yaml_lines(second), *grid]])]
+
+
+def step_lines(steps: Sequence[Sequence[str]]) -> list[str]:
+    lines = ["steps:"]
+    for first, *others in steps:
+        lines += [f"  - {first}", *(f"    {line}" for line in others)]
+    return lines
 
 
 def reminders(boxes: TickBoxes) -> list[dict[str, str]]:

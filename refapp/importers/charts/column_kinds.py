@@ -57,6 +57,8 @@ def column_caption(layout: Layout) -> str:
     if len(parts) != 2:
         return ""
     caption = parts[0] if layout.turned else parts[1]
+    if not layout.rolls_in_cells and all(map(words.names_dice, parts)):  # a second die picks the column
+        return caption
     others = [part for part in parts if part and not words.names_dice(part)]
     if layout.rolls_in_cells:
         return "" if words.names_dice(caption) else caption

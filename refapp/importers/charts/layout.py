@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from refapp.engine.charts.headings import Range, read_ranges
+from refapp.engine.dice import read_dice
 from refapp.importers.chart_text import titles
 from refapp.importers.charts import words
 from refapp.importers.charts.block import Block, ragged_row
@@ -132,6 +133,16 @@ def _inclusive(span: Range) -> Range:
     if not span.strict:
         return span
     return Range(None if span.low is None else span.low + 1, None if span.high is None else span.high - 1)
+
+
+def dice_covered(cells: Iterable[Cell]) -> str | None:
+    """The dice whose every roll these cells hold, each once."""
+    listed = ListedRolls(ranges_of([cell for cell in cells if not words.is_nothing(cell.text)]) or ())
+    if not listed.ranges or any(listed.open_ends) or not listed.exact_dice():
+        return None
+    (low, high), dice = listed.span, listed.exact_dice()[0]
+    rolls = filter(read_dice(dice).can_show, range(low, high + 1))
+    return dice if all(sum(span.holds(roll) for span in listed.ranges) == 1 for roll in rolls) else None
 
 
 def _cells_are_rolls(corner: str, body: list[Row]) -> bool:

@@ -1,8 +1,8 @@
 """Which dice a chart is read with, from its corner or else from the rolls that it lists."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from refapp.engine.charts.headings import Range
@@ -80,6 +80,11 @@ class ListedRolls:
         """Whether modifiers could bring these dice to the last row. They seldom treble a roll."""
         return self.span[1] <= 3 * read_dice(roll).ends[1]
 
+    def rows_reached(self, roll: str) -> int:
+        """By these dice, with no modifier."""
+        least, most = read_dice(roll).ends
+        return sum(any(map(span.holds, range(least, most + 1))) for span in self.ranges)
+
     def exact_dice(self) -> list[str]:
         """The usual dice whose lowest and highest results are those of the chart."""
         return [roll for roll in USUAL if read_dice(roll).ends == self.span]
@@ -114,7 +119,7 @@ class _Candidates:
 
     @classmethod
     def of(cls, listed: ListedRolls, words: str, hints: DiceHints) -> "_Candidates":
-        fitting = (roll for roll in USUAL if listed.covers(roll) and listed.is_within_reach(roll))
+        fitting = [roll for roll in USUAL if listed.covers(roll) and listed.is_within_reach(roll)]
         possible = worded = [roll for roll in fitting if roll != "d66"]
         said = set(re.findall(r"\bdic?e\b", words))
         if len(said) == 1:
@@ -125,6 +130,13 @@ class _Candidates:
         if hints.sides and not listed.open_ends[0]:  # of the game's own dice, those that start where it does
             hinted = [roll for roll in hinted if read_dice(roll).ends[0] == listed.span[0]] or hinted
         return cls(possible, worded, hinted, source, has_several=said == {"dice"})
+
+    def only(self, is_wanted: Callable[[str], bool]) -> "_Candidates":
+        possible = list(filter(is_wanted, self.possible))
+        worded = list(filter(is_wanted, self.worded)) or possible
+        return replace(
+            self, possible=possible, worded=worded, hinted=list(filter(is_wanted, self.hinted)) or worded
+        )
 
     @property
     def is_decided(self) -> bool:
@@ -181,6 +193,7 @@ def _exact_roll(listed: ListedRolls, labels: Sequence[str], dice: _Candidates) -
 def _modified_roll(listed: ListedRolls, dice: _Candidates, hints: DiceHints) -> Roll:
     """The dice of a chart whose rows allow for modifiers. Where several fit, it asks."""
     (low, high), rolls = listed.span, listed.in_words
+    dice = dice.only(lambda roll: listed.rows_reached(roll) > 1)  # or there would be no need to throw them
     if dice.is_decided:
         (roll,) = dice.hinted
         is_stated = len(dice_mentioned(hints.text)[0]) == 1 and read_dice(roll).count > 1
@@ -191,6 +204,11 @@ def _modified_roll(listed: ListedRolls, dice: _Candidates, hints: DiceHints) -> 
         return Roll("d6", rolls, _rows_beyond_dice("d6", listed), others)
     if len(dice.worded) == 1 and (dice.worded != ["d6"] or hints.sides == {6}):
         return Roll(dice.worded[0], rolls, _rows_beyond_dice(dice.worded[0], listed), dice.possible)
+    shown = [roll for roll in dice.hinted if roll in hints.shown]
+    if hints.may_guess and len(shown) == 1 and listed.rows_reached(shown[0]) == len(listed.ranges):
+        return Roll(
+            shown[0], f"{rolls}, as elsewhere in this file", "Other dice would fit too.", dice.possible
+        )
     if dice.possible:
         likely_first = list(dict.fromkeys([*dice.hinted, *dice.possible]))
         raise _ask(f"The dice are not named, and {rolls}, which several would fit", likely_first[:5])

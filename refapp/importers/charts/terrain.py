@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from refapp.engine.charts.terrain import MAX_TERRAINS, TerrainChart, read_terrain_chart
+from refapp.engine.charts.terrain import MAX_NAME_CHARS, MAX_TERRAINS, TerrainChart, read_terrain_chart
 from refapp.engine.values import counted
 from refapp.importers.charts import words
 from refapp.importers.charts.block import unwrapped
@@ -136,7 +136,8 @@ def _are_terrains(names: Sequence[str], is_called_so: bool = False) -> bool:
 def _is_a_terrain(row: Row) -> bool:
     """Whether a row is a terrain. A lone short name counts if it is a usual terrain and heads no group."""
     name = row[0].text
-    if not name or name.startswith(("*", "†")) or is_total(name):
+    is_a_note = len(name) > MAX_NAME_CHARS and len(row) > 1 and row[1].text == name
+    if not name or name.startswith(("*", "†")) or is_total(name) or is_a_note:
         return False
     has_effects = any(cell.text not in ("", name) for cell in row[1:])
     return has_effects or (len(name.split()) <= 2 and bool(_COMMON_TERRAIN.search(name)))

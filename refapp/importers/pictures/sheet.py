@@ -140,7 +140,7 @@ def _tidy(table: Grid) -> None:
     ):
         table.rows = [[row[-1], *row[:-1]] for row in table.rows]  # the rows are named at their right
     if table.is_list:
-        table.rows[0][0].text, table.rows[0][1].text = "Die", "Result"
+        table.rows[0][0].text, table.rows[0][1].text = "Roll", "Result"
         for roll, result in table.rows[1:]:
             roll.text, result.text = roll.text.rstrip(":"), result.text.lstrip("= ")
 

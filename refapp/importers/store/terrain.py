@@ -1,17 +1,20 @@
 """Making a combat of a game's imported tables and its terrain chart, whichever was imported first."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+import re
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 from typing import Any
 
 from refapp.engine.calculators.schema import CONTESTS
 from refapp.engine.charts.terrain import TerrainChart
 from refapp.importers.chart_text import titles
+from refapp.importers.chart_text.assumptions import Sentence
+from refapp.importers.chart_text.terrain import terrain_keys
 from refapp.importers.draft import Note
 from refapp.importers.markup import yaml_value
 from refapp.importers.phrases import some
-from refapp.importers.store.assumptions import with_rules
+from refapp.importers.store.assumptions import read_rules, with_rules
 from refapp.importers.store.clashes import entries_by_file
 from refapp.importers.store.fire_tables import Tables, find_both_fire, fires_on
 from refapp.importers.store.manifest import read_settings
@@ -42,6 +45,21 @@ class _Chart:
     id: str
     file: str
     read: TerrainChart
+    rules: Sequence[Sentence] = ()  # the game's
+
+    @property
+    def key(self) -> object:
+        """A combat's `terrain`. Two doublings make three times or four, so "cumulative" leaves them open."""
+        key = terrain_keys(self.id, self.read.combat_columns, self.rules)
+        effects = [effect for terrain in self.read.terrains for effect in terrain.effects]
+        doubles_twice = sum(effect.amount.startswith("x") for effect in effects) > 1
+        if key == self.id and doubles_twice:
+            return {
+                "chart": self.id,
+                "take": "unknown",
+                "doubt": "The rules may make two doublings a tripling.",
+            }
+        return key
 
     @property
     def has_defensive_fire(self) -> bool:
@@ -68,13 +86,15 @@ def with_terrain(plan: Plan, files: dict[str, bytes]) -> dict[str, bytes]:
     }
     of_books |= texts.keys() if plan.source.kind == "rules" else set()
     game = remaining | texts
+    rules = read_rules(game)
     chart = _terrain_chart(game, texts, of_books)
+    chart = chart and replace(chart, rules=rules)
     connection = _connect(game, chart, {*unedited, *texts}, edited, texts)
     files, is_news = dict(files), connection.chart_file in texts
     for name, data in connection.files.items():
         is_news = is_news or (data != remaining.get(name) and data != texts.get(name))
     connected = {name: data for name, data in connection.files.items() if data}
-    answered, found = with_rules(game | connected, {*unedited, *texts})
+    answered, found = with_rules(game | connected, {*unedited, *texts}, rules)
     plan.found += found
     for name, data in (connection.files | answered).items():
         # The calculator for both sides' fire belongs to the import that first made it possible.
@@ -129,7 +149,7 @@ def _add_both_fire(tables: Tables, chart: _Chart | None, connection: Connection)
         return
     found = f'"Combat" has both sides fire on {_quoted(combat.tables, tables)}'
     if chart and is_proven:
-        connection.files[BOTH_FIRE] = _with_line(combat.file, chart.id)
+        connection.files[BOTH_FIRE] = _with_line(combat.file, chart)
         connection.found.append(f"{found}, with terrain.")
         return
     connection.files[BOTH_FIRE] = combat.file  # any terrain comes with its tables
@@ -144,7 +164,7 @@ def _add_terrain(tables: Tables, chart: _Chart, connection: Connection) -> list[
     for name, keys in tables.items():
         if _takes_terrain(keys, chart, tables) and not _gets_it_from_another(name, tables, chart):
             ours = connection.files.get(name)
-            if ours and (changed := _with_line(ours, chart.id)):
+            if ours and (changed := _with_line(ours, chart)):
                 connection.files[name] = changed
                 attached.append(name)
             else:
@@ -173,7 +193,9 @@ def _terrain_chart(
         charts += [_Chart(id, file, chart) for id, chart in linked.items()]
 
     def rank(chart: _Chart) -> tuple[bool, ...]:
-        is_in_use = f"terrain: {chart.id} ".encode() in calculators
+        is_in_use = bool(
+            re.search(rf"terrain: (?:{{chart: )?{re.escape(chart.id)}[ ,]".encode(), calculators)
+        )
         return chart.has_effects, chart.file not in of_books, is_in_use, chart.file in new
 
     return max(charts, key=rank, default=None)
@@ -183,11 +205,11 @@ def _has_mark(calculator: bytes) -> bool:
     return _MARK.strip().encode() in calculator
 
 
-def _with_line(calculator: bytes, chart: str) -> bytes | None:
+def _with_line(calculator: bytes, chart: _Chart) -> bytes | None:
     """None if the owner has written the file in such a way that a line at its end would not count."""
-    line = f"terrain: {yaml_value(chart)}{_MARK}".encode()
+    line = f"terrain: {yaml_value(chart.key)}{_MARK}".encode()
     changed = _without_mark(calculator).removesuffix(b"\n") + b"\n" + line
-    return changed if (read_settings(changed) or {}).get("terrain") == chart else None
+    return changed if (read_settings(changed) or {}).get("terrain") == chart.key else None
 
 
 def _without_mark(calculator: bytes) -> bytes:

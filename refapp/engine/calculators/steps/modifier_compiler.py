@@ -41,8 +41,15 @@ class ModifierCompiler:
     `targets` are what the step lets them change, and `results` are what it can give, if that is known.
     """
 
-    def __init__(self, targets: Sequence[str], see: str, results: Sequence[str] | None = None) -> None:
+    def __init__(
+        self,
+        targets: Sequence[str],
+        see: str,
+        results: Sequence[str] | None = None,
+        columns_rise: bool = True,
+    ) -> None:
         self.targets, self._see, self._results = targets, see, results
+        self.columns_rise = columns_rise  # from left to right, as nearly all do
         self.modifiers = Modifiers()
 
     def add(
@@ -234,7 +241,7 @@ class ModifierCompiler:
 
     def _list_group(self, spec: ModifierSpec, heading: Heading) -> None:
         """Adds a line for a group, after its members' lines, if it caps them or takes only one."""
-        limits = [f"only the {spec.take} counts"] if spec.take not in ("all", "unknown") else []
+        limits = [f"only the {spec.take} counts"] if spec.take != "all" else []
         if spec.min or spec.max:
             limits.append(f"capped at {' and '.join(filter(None, (spec.min, spec.max)))}")
         if spec.when:

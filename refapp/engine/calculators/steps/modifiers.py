@@ -103,13 +103,8 @@ class Group:
             return value
         spend(len(self.members))
         new = value
-        counted = 0
-        for member in self._best(value, state, trace) if self.take in _SCORES else self.members:
-            before, new = new, member(new, state, trace)
-            if new != before:
-                counted += 1
-        if self.take == "unknown" and counted > 1:
-            trace.doubt(f"{self.heading.name}: all were counted. The rules may count only one.")
+        for member in self.members if self.take == "all" else self._best(value, state, trace):
+            new = member(new, state, trace)
         capped = new
         if self.least:
             capped = max(capped, self.least.apply(value, state))

@@ -22,9 +22,10 @@ def compile_modifiers(
     spec: RollStep,
     targets: Sequence[str],
     results: Sequence[str] | None = None,
+    columns_rise: bool = True,
 ) -> Modifiers:
     """The modifiers of a roll or a chart: its terrain's, its own, and those that a `both_fire` step adds."""
-    compiler = ModifierCompiler(targets, spec.see or context.entry, results)
+    compiler = ModifierCompiler(targets, spec.see or context.entry, results, columns_rise)
     fire = context.fire if spec.roll else None
     if spec.terrain:
         with context.catching((*path, "terrain")):

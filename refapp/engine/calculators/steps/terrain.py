@@ -6,9 +6,10 @@ from refapp.engine.calculators.schema import ModifierSpec, ReminderSpec, Terrain
 from refapp.engine.calculators.steps.context import Context
 from refapp.engine.calculators.steps.modifier_compiler import ModifierCompiler
 from refapp.engine.calculators.steps.reminders import compile_reminder
+from refapp.engine.calculators.trace import Trace
 from refapp.engine.charts.effects import CombatSide, Effect
 from refapp.engine.charts.terrain import Terrain
-from refapp.engine.values import fold, read_number
+from refapp.engine.values import State, fold, read_number
 from refapp.errors import KeyPath, PackError, one_of
 
 TERRAIN_INPUT = "terrain"
@@ -18,7 +19,7 @@ def add_terrain(
     compiler: ModifierCompiler, context: Context, path: KeyPath, spec: TerrainSpec, firing: CombatSide | None
 ) -> None:
     """Add a modifier for each effect of each terrain. `firing` is the side that rolls, where both do."""
-    members = []
+    members, with_effects = [], set()
     for choice, terrain in _terrains(context, spec).items():
         when = ({TERRAIN_INPUT: (choice,)},)
         # Effects on neither side's fire are listed once, with the attacker's.
@@ -26,7 +27,8 @@ def add_terrain(
         notes = () if firing == "defender" else terrain.notes
         for effect in terrain.effects:
             target = _target(effect, compiler.targets, firing)
-            if target:
+            if target and (compiler.columns_rise or not effect.is_by_odds):
+                with_effects.add(choice)
                 name = f"{terrain.name} {terrain.condition}".strip()
                 keys = {"name": name, "when": when, "see": terrain.entry, target: effect.amount}
                 members.append(ModifierSpec.model_validate(keys))
@@ -36,9 +38,23 @@ def add_terrain(
         if reminders:
             text = f"{terrain.name}: {'; '.join(reminders).rstrip('.')}.".replace("{", "(").replace("}", ")")
             compile_reminder(context, path, ReminderSpec(text=text, when=when, see=terrain.entry))
-    if members and spec.take != "all":
+    if spec.take == "unknown":
+        _doubt_several(context, with_effects, spec.doubt or "The rules may count only one.")
+    elif members and spec.take != "all":
         members = [ModifierSpec(name="Terrain", see=spec.chart, take=spec.take, modifiers=tuple(members))]
     compiler.add(context, path, members, firing)
+
+
+def _doubt_several(context: Context, with_effects: set[str], remark: str) -> None:
+    ticked = context.scope.find(TERRAIN_INPUT)
+
+    def doubt(state: State, trace: Trace) -> None:
+        if len(with_effects.intersection(ticked.get(state) or ())) > 1:
+            trace.doubt(f"The effects of these terrains were all counted. {remark}")
+
+    if ticked.is_list and len(with_effects) > 1:
+        context.output.assumed.add("take")
+        context.emit(doubt)
 
 
 def _terrains(context: Context, spec: TerrainSpec) -> dict[str, Terrain]:

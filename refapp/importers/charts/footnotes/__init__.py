@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain
+from itertools import chain, groupby
 
 from refapp.engine.charts.headings import RAISED, read_footnote
 from refapp.importers.chart_text.dice import dice_mentioned
@@ -24,6 +24,11 @@ MAX_SUBHEADING_WORDS = 5
 _BULLET = re.compile(r"^[•·▪] ?|^- (?![\d=])")
 _NOTE_MARK = re.compile(rf"^(?:[{RAISED}] ?|\[\w\] |\(?\d\d?\) ?|\d\. (?=[A-Z])|[*†‡]+ ?)")
 _LIMIT_IN_HEADING = re.compile(r"\(.*\b(?:best|only|one|max\w*|not|non|highest|worst)\b", re.IGNORECASE)
+_SIGNED_AMOUNT = re.compile(r"[-+−–] ?\d")
+# In "+1 Flank +2 Rear", but not in "+1 a step, to a limit of +3 DRM" or "+1 In 1943: +1 for the Allies".
+_NEXT_AMOUNT = re.compile(
+    r"(?<!\bof)(?<!\bto)(?<!\bor)(?<![,:(=]) (?=(?:\+ ?|[-−–])\d(?::|/[-+−–]| (?!DRM)[A-Z\d]))"
+)
 _UNFINISHED = re.compile(r" (?:of|to|the|and|or|in|by|for|from|with)$")
 _LAST_LABEL = re.compile(r"(?P<text>\S.*) (?P<label>(?!Modif|DRM)[A-Z][\w()-]*:)")
 _HEADING_AND_AMOUNT = re.compile(r"([A-Z][\w ]{0,40}?(?:Modifiers|Modifications|Shifts)) (?=[-+−–x×] ?\d)")
@@ -78,19 +83,26 @@ def line_of(row: Row, spaced: bool = False) -> str:
 
 def read_footnotes(lines: Sequence[str], results: Collection[str], prose: Sequence[str] = ()) -> Footnotes:
     """`results` are the texts of the chart's cells. From `prose`, only the key is taken."""
-    footnotes, key, headings = Footnotes(), Key(results), Headings()
+    footnotes, key = Footnotes(), Key(results)
     items = []
     for item in _items(lines):
         items += key.split_off(item) if is_amount(item.split(" ")[0]) else [item]
     items = _with_minus_signs_joined(items)
+    for is_block, block in groupby(items, key=bool):  # an empty line parts two blocks of text
+        if is_block:
+            _read_block(list(block), key, footnotes)
+    for paragraph in prose:
+        key.read(paragraph, is_prose=True)
+    footnotes.legend, footnotes.losses = key.legend(), key.losses
+    return footnotes
+
+
+def _read_block(items: list[str], key: Key, footnotes: Footnotes) -> None:
+    headings, earlier = Headings(), len(footnotes.modifiers)
     in_other_roll = False  # under a line such as "Damage: roll one die:"
     for line, following in zip(items, [*items[1:], ""], strict=False):
         lead, _, rest = line.partition(":")
-        if not line:  # another block of text starts
-            headings = Headings()
-        elif words.heads_modifiers(lead) or (
-            lead.istitle() and not rest and words.heads_modifiers(f"{lead}s")
-        ):
+        if words.heads_modifiers(lead) or (lead.istitle() and not rest and words.heads_modifiers(f"{lead}s")):
             headings, line = Headings(of_list=lead), rest.strip()
             if _LIMIT_IN_HEADING.search(lead):
                 footnotes.not_understood.append(lead)
@@ -111,12 +123,8 @@ def read_footnotes(lines: Sequence[str], results: Collection[str], prose: Sequen
         else:
             _read_sentences(line, headings, footnotes)
     if any(map(is_amount, items)):  # an amount has lost its condition, so the others may have the wrong ones
-        footnotes.not_understood += [modifier.line for modifier in footnotes.modifiers]
-        footnotes.modifiers = []
-    for paragraph in prose:
-        key.read(paragraph, is_prose=True)
-    footnotes.legend, footnotes.losses = key.legend(), key.losses
-    return footnotes
+        footnotes.not_understood += [modifier.line for modifier in footnotes.modifiers[earlier:]]
+        del footnotes.modifiers[earlier:]
 
 
 def _with_minus_signs_joined(items: list[str]) -> list[str]:
@@ -168,7 +176,7 @@ def _unwrapped(lines: Sequence[str]) -> list[str]:
     joined: list[str] = []
     label = ""  # that ended the line before, and belongs to this one
     for line in lines:
-        is_item = speaks_of_modifying(line) or re.match(r"\S+ ?[=:]|.*\t", line)
+        is_item = speaks_of_modifying(line) or _SIGNED_AMOUNT.match(line) or re.match(r"\S+ ?[=:]|.*\t", line)
         before = joined[-1] if joined else ""
         goes_on = _UNFINISHED.search(before) or (re.search(r"[a-z,]$", before) and re.match("[a-z]{2}", line))
         if label:
@@ -201,6 +209,10 @@ def _items(lines: Sequence[str]) -> Iterator[str]:
     """Splits lines into single modifiers, as in "DRM: +1 flank; -1 river"."""
     for line in chain.from_iterable(map(_parted_at_headings, _unwrapped(lines))):
         parts = re.split(r"; |\n| • |, (?=[-+−–]\d+ [A-Za-z])", line)
-        each_stands_alone = all(speaks_of_modifying(part) or " = " in part for part in parts)
+        if _SIGNED_AMOUNT.match(line):
+            parts = [piece for part in parts for piece in _NEXT_AMOUNT.split(part)]
+        each_stands_alone = all(
+            speaks_of_modifying(part) or _SIGNED_AMOUNT.match(part) or " = " in part for part in parts
+        )
         for part in parts if each_stands_alone else [line]:
             yield _BULLET.sub("", part.strip()).replace("\n", " ")

@@ -56,6 +56,8 @@ class Key:
             self._meanings[self._marks[footnote[0]]] = footnote[1]
             self.runs_on = False
             return True
+        if self._read_phrases(line):
+            return True
         starts = [
             found
             for found in _CODES_AND_SIGN.finditer(line)
@@ -80,6 +82,18 @@ class Key:
                 self._meanings.setdefault(code, meaning)
         self.runs_on = starts[0].start() > 0 or " *" in line or not all(known)
         return True
+
+    def _read_phrases(self, line: str) -> bool:
+        """Reads "Unit lost = ... No entry = ...", where results of several words are explained in turn."""
+        phrases = [result for result in self._results if " " in result and f"{result} = " in line]
+        if not phrases:
+            return False
+        known = "|".join(map(re.escape, sorted(self._results, key=len, reverse=True)))
+        before, *parts = re.split(rf"(?<!\S)({known}) = ", line)
+        for result, meaning in zip(parts[::2], parts[1::2], strict=True):
+            self._meanings.setdefault(result, meaning.strip(" ,;."))
+        self.runs_on = bool(before)
+        return bool(parts)
 
     def split_off(self, line: str) -> list[str]:
         """A modifier's line, and the key or its heading where that has run on from it."""

@@ -30,9 +30,10 @@ _EFFECT_EDGE = re.compile(
     r"|doubled|tripled|halved|add|subtract)[).,:]*",
     re.IGNORECASE,
 )
-_SETS_OFF = re.compile(r"\t|: | [–—=] | - (?!\d)| ?(?:\. ?){3,}")
+_SETS_OFF = re.compile(r"\t|: |(?<=^[-+−–]\d):| [–—=] | - (?!\d)| ?(?:\. ?){3,}")
 _REPEATED_NUMBER = re.compile(r"\b(one|two|three|four) \([-+−–]?\d\)", re.IGNORECASE)
 _SPACED_SIGN = re.compile(r"^([×x+]) (?=\d)")
+_JOINS_THE_NEXT = re.compile(r"[,;]? (?:and|or)$|[,;]$")
 _LEAD_IN = re.compile(r"^(?:if|when|for)\b ?(?:the )?", re.IGNORECASE)
 _PER_ITEM = re.compile(r"^(?:per|(?:for )?each) (?![\d]|two|three|four|five|full)", re.IGNORECASE)
 _UNFINISHED = re.compile(r" (?:an?|the|of|by|to|with|and|or|is|are|gets?|receives?|apply)$")
@@ -90,7 +91,7 @@ def speaks_of_modifying(text: str) -> bool:
 def read_modifier(line: str, headings: Headings) -> PrintedModifier | None:
     if len(line) > MAX_LINE_CHARS:
         return None
-    line = line.removesuffix(".")
+    line = _JOINS_THE_NEXT.sub("", line.removesuffix("."))
     effects, unknown = read_effects(line)
     if effects and not unknown and "\t" not in line and not headings.of_list:
         return None  # "-2 to the roll" has its condition in another sentence

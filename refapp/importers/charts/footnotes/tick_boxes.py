@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from refapp.engine.calculators.schema import CONTESTS
 from refapp.engine.charts.effects import Effect
-from refapp.engine.charts.headings import FOOTNOTE_MARK, plain_mark
+from refapp.engine.charts.headings import FOOTNOTE_MARK, plain_mark, read_ratio
 from refapp.engine.inputs import RESERVED
 from refapp.importers.charts.column_kinds import SCALES
 from refapp.importers.charts.footnotes import Footnotes
@@ -48,6 +48,8 @@ def tick_boxes(
         is_plain = printed.scope.casefold() in title.casefold()  # "Fire" says nothing new on the Fire Table
         if printed.is_assumed and not is_plain and _ANOTHER_NUMBER.search(printed.scope):
             targets = [None]
+        if any(effect.is_by_odds for effect in printed.effects) and _odds_fall(headings):
+            targets = [None]
         marked = [text for text in headings if printed.mark in map(plain_mark, _MARK.findall(text))]
         if marked and columns != "choice":  # it is for some columns alone, which no input names
             targets = [None]
@@ -73,6 +75,11 @@ def tick_boxes(
         boxes.placed.append(printed)
     boxes.not_understood += [printed.line for printed in footnotes.modifiers[MAX_TICK_BOXES:]]
     return boxes
+
+
+def _odds_fall(headings: Sequence[str]) -> bool:
+    odds = [ratio.low or ratio.high or 0 for ratio in map(read_ratio, headings) if ratio]
+    return len(odds) == len(headings) > 1 and odds[0] > odds[-1]
 
 
 def _with_scope(text: str, scope: str) -> str:

@@ -129,7 +129,13 @@ def _lists_by_table(
         own_list = list(dropwhile(lambda line: not words.heads_modifiers(line), table.footnotes))
         has_list = bool(own_list or read_footnotes(table.footnotes, ()).modifiers)
         places[id] = nearby.Placed(
-            table.title, *nearby.placed_at(table.area), (), results, has_list, corner=table.rows[0][0]
+            table.title,
+            *nearby.placed_at(table.area),
+            (),
+            results,
+            has_list,
+            corner=table.rows[0][0],
+            side=[row[0] for row in table.rows[1:]],
         )
         if table.footnotes_area and own_list:
             sheet, box = nearby.placed_at(table.footnotes_area)

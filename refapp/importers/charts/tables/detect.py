@@ -1,18 +1,18 @@
 """Whether a printed table is rolled on."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from refapp.engine.dice import read_dice
 from refapp.importers.chart_text import titles
 from refapp.importers.charts import words
-from refapp.importers.charts.layout import ranges_of
+from refapp.importers.charts.layout import dice_covered, ranges_of
 from refapp.importers.charts.rolls import ListedRolls
 from refapp.importers.charts.shapes import with_heading_row
 from refapp.importers.charts.tables.model import Table
 from refapp.importers.charts.tables.target_numbers import holds_bare_targets
 from refapp.importers.job import Options
-from refapp.importers.sheets.cells import Cell, Sheet, filled
+from refapp.importers.sheets.cells import Sheet, filled
 
 MAX_HEADING_LINES = 3
 
@@ -49,7 +49,7 @@ def is_rolled_on(table: Table, options: Options) -> bool:
 
 
 def _covers_dice(sheet: Sheet) -> bool:
-    """Whether its side, or each of its lines, holds every roll of the same dice once, as only rolls do.
+    """Whether its side, or most of its lines, hold every roll of the same dice once, as only rolls do.
 
     Things are numbered from 1, so one die needs the words around it.
     """
@@ -58,20 +58,10 @@ def _covers_dice(sheet: Sheet) -> bool:
         return False
     side, *columns = zip(*body, strict=True)
     rows = [row[1:] for row in body]
-    if _dice_covered(side) in _UNLIKE_A_COUNT:
+    if dice_covered(side) in _UNLIKE_A_COUNT:
         return True
-    covered = [[_dice_covered(line) for line in lines] for lines in (rows, columns) if len(lines) > 1]
-    return any(len(set(dice)) == 1 and dice[0] in (*_UNLIKE_A_COUNT, "d100") for dice in covered)
-
-
-def _dice_covered(cells: Sequence[Cell]) -> str | None:
-    listed = ListedRolls(ranges_of([cell for cell in cells if not words.is_nothing(cell.text)]) or ())
-    if not listed.ranges or any(listed.open_ends):
-        return None
-    (low, high), dice = listed.span, listed.exact_dice()
-    rolls = filter(read_dice(dice[0]).can_show, range(low, high + 1)) if dice else ()
-    is_each_once = all(sum(span.holds(roll) for span in listed.ranges) == 1 for roll in rolls)
-    return dice[0] if dice and is_each_once else None
+    counts = [Counter(map(dice_covered, lines)) for lines in (rows, columns)]
+    return any(count[dice] > max(count[None], 1) for count in counts for dice in (*_UNLIKE_A_COUNT, "d100"))
 
 
 def has_odds(rows: Sequence[Sequence[str]]) -> bool:

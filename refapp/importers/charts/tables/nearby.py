@@ -14,6 +14,7 @@ from refapp.importers.geometry import Box
 MAX_GAP = 0.2
 # A list under two tables reaches under each by at least this much of the table's width.
 MIN_SHARED_WIDTH = 0.25
+SAME_GAP = 0.02  # about a line of text: a table that is only this much further away has as good a claim
 MIN_RESULTS_EXPLAINED = 2
 
 _CHANGES_THE_LOOK_UP = re.compile(
@@ -37,6 +38,7 @@ class Placed:
     has_modifiers: bool = False  # a table's own, under it
     under: "Placed | None" = None  # the table whose footnotes these lines are already
     corner: str = ""  # of a table
+    side: Sequence[str] = ()  # its first column under the corner, which is mostly its rolls
 
 
 def placed_at(area: str) -> tuple[str, Box]:
@@ -83,7 +85,10 @@ def owners(block: Placed, tables: Sequence[Placed]) -> list[Placed]:
         return []
     if subject and len(rolled) > 1:  # it names something else
         return []
-    return [table for table in rolled if table is first or _shares_list(table, first, block)]
+    found = [table for table in rolled if table is first or _shares_list(table, first, block)]
+    limit = _gap(block.box, first.box) + SAME_GAP
+    rivals = [table for table in rolled if table not in found and _gap(block.box, table.box) < limit]
+    return [] if any(_runs_along(block.box, table.box) for table in rivals) else found
 
 
 def nearest(block: Placed, tables: Sequence[Placed]) -> Placed | None:
@@ -129,9 +134,14 @@ def _gap(one: Box, other: Box) -> float:
     return max(-across, -down, 0) if max(across, down) > 0 else MAX_GAP
 
 
+def _runs_along(box: Box, table: Box) -> bool:
+    """Over or under it."""
+    return box.shared_width(table) > MIN_SHARED_WIDTH * table.width
+
+
 def _shares_list(table: Placed, first: Placed, block: Placed) -> bool:
     """Whether the list of `first` is also for this table: its twin beside it, or one that it runs along."""
-    if table is first or table.has_modifiers:
+    if table is first or table.has_modifiers or not _have_the_same_rolls(table, first):
         return False
     in_common = _subject(table.title) & _subject(first.title)
     is_beside = first.box.shared_height(table.box) > 0
@@ -139,6 +149,11 @@ def _shares_list(table: Placed, first: Placed, block: Placed) -> bool:
         return True
     may_face = (is_beside or not block.under) and not _subject(block.title)
     return may_face and _faces_both(block.box, first, table)
+
+
+def _have_the_same_rolls(one: Placed, other: Placed) -> bool:
+    """Or nearly, since a roll may be misread."""
+    return len(set(one.side) & set(other.side)) * 2 > max(len(one.side), len(other.side))
 
 
 def _faces_both(box: Box, one: Placed, other: Placed) -> bool:
@@ -150,5 +165,5 @@ def _faces_both(box: Box, one: Placed, other: Placed) -> bool:
     if _gap(box, other.box) >= MAX_GAP:
         return False
     if one.box.shared_height(other.box) > 0:
-        return all(box.shared_width(table.box) > MIN_SHARED_WIDTH * table.box.width for table in (one, other))
+        return all(_runs_along(box, table.box) for table in (one, other))
     return all(box.shared_height(table.box) > MIN_SHARED_WIDTH * table.box.height for table in (one, other))

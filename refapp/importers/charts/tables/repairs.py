@@ -3,9 +3,12 @@
 import re
 from collections.abc import Container, Sequence
 from dataclasses import replace
+from fractions import Fraction
+from math import inf
 
 from refapp.engine.charts.headings import Range, read_ranges, read_ratio
 from refapp.importers.charts import words
+from refapp.importers.charts.layout import dice_covered, ranges_of
 from refapp.importers.charts.tables.detect import cells_are_ranges
 from refapp.importers.charts.tables.model import Table
 from refapp.importers.sheets.cells import Cell
@@ -13,13 +16,15 @@ from refapp.importers.sheets.cells import Cell
 MAX_MISREAD_CHARS = 6  # anything longer is words, and no roll
 MIN_SCALE_COLUMNS = 3  # two numbers among names may be names too
 
+_WHOLE_ODDS = [*((1, defense) for defense in range(10, 1, -1)), *((attack, 1) for attack in range(1, 13))]
 _REMARK = re.compile(r"[*†] ?[^\W\d]|drms?$|(?!\d).*[^\W\d]{5}", re.IGNORECASE)
 _CAPTIONED = re.compile(r"(?:(?P<caption>[^\W\d][^\d]+?) )?(?P<heading>[-+<>≤≥−–]{0,2} ?\d.*)")
 
 
 def repaired(table: Table) -> Table:
     """For a table that is rolled on. A cell that is changed stays unchecked."""
-    return _with_gaps_blank(_with_series_repaired(_with_remarks_as_footnotes(table)))
+    table = _with_odds_repaired(_with_series_repaired(_with_remarks_as_footnotes(table)))
+    return _with_details_in_results(_with_gaps_blank(table))
 
 
 def with_caption_in_corner(table: Table) -> Table:
@@ -85,6 +90,51 @@ def _with_remarks_as_footnotes(table: Table) -> Table:
     remarks = [" ".join(dict.fromkeys(filter(None, row))) for row in table.rows[end:]]
     unchecked = {place: area for place, area in table.unchecked.items() if place[0] < end}
     return replace(table, rows=table.rows[:end], footnotes=[*remarks, *table.footnotes], unchecked=unchecked)
+
+
+def _with_details_in_results(table: Table) -> Table:
+    """Where most columns share out the dice among the rows, any other says more of each row's result."""
+    head, *body = table.sheet().rows
+    if {len(row) for row in body} != {len(head)}:
+        return table
+    details = [index for index in range(1, len(head)) if not _are_rolls([row[index] for row in body])]
+    kept = [index for index in range(len(head)) if index not in details]
+    covered = [index for index in kept[1:] if dice_covered(row[index] for row in body)]
+    if not details or len(covered) <= len(details) or words.names_dice(head[0].text):
+        return table
+    table = _of_columns(table, kept)
+    names = [
+        f"{row[0].text} ({'; '.join(f'{head[index].text} {row[index].text}' for index in details)})"
+        for row in body
+    ]
+    rows = [[name, *row[1:]] for name, row in zip([head[0].text, *names], table.rows, strict=True)]
+    return replace(table, rows=rows)
+
+
+def _are_rolls(cells: list[Cell]) -> bool:
+    present = [cell for cell in cells if not words.is_nothing(cell.text)]
+    return bool(ranges_of(present)) and not any(cell.text[0] in "+-−–" for cell in present)
+
+
+def _with_odds_repaired(table: Table) -> Table:
+    """One heading of odds that could not be read is taken to follow on from its neighbours."""
+    corner, *headings = table.rows[0]
+    odds = [ratio and (ratio.low or ratio.high) for ratio in map(read_ratio, headings)]
+    unread = [index for index, value in enumerate(odds) if not value]
+    if len(unread) != 1 or len(odds) <= MIN_SCALE_COLUMNS or (0, unread[0] + 1) not in table.unchecked:
+        return table
+    (index,) = unread
+    if len(headings[index]) > MAX_MISREAD_CHARS or not words.are_odds(
+        [Cell(text, 0, 0) for text in headings]
+    ):
+        return table
+    before, after = [0, *odds][index], [*odds, inf][index + 1]
+    between = [pair for pair in _WHOLE_ODDS if (before or 0) < Fraction(*pair) < (after or 0)]
+    if not between or (0 < index < len(odds) - 1 and len(between) > 1):
+        return table
+    attack, defense = between[-1] if index == 0 else between[0]
+    headings[index] = f"{attack}{':' if ':' in ''.join(headings) else '-'}{defense}"
+    return replace(table, rows=[[corner, *headings], *table.rows[1:]])
 
 
 def _with_gaps_blank(table: Table) -> Table:

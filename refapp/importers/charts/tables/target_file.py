@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from refapp.engine.dice import read_dice
 from refapp.importers.chart_text.assumptions import UNSAID
 from refapp.importers.charts import report, words
-from refapp.importers.charts.calculator_file import grid_lines, reminders
+from refapp.importers.charts.calculator_file import grid_lines, reminders, step_lines
 from refapp.importers.charts.footnotes.tick_boxes import tick_boxes
 from refapp.importers.charts.layout import ranges_of
 from refapp.importers.charts.tables.target_numbers import TargetNumbers
@@ -41,9 +41,10 @@ def target_draft(targets: TargetNumbers, id: str, title: str, origin_keys: Mappi
         yaml_lines(roll),
         *([yaml_value(step)] for step in _comparison(targets)),
     ]
-    lines = [*yaml_lines({"title": title, "inputs": inputs, "values": {"needed": "Needed"}}), "steps:"]
-    for first, *others in steps:
-        lines += [f"  - {first}", *(f"    {line}" for line in others)]
+    lines = [
+        *yaml_lines({"title": title, "inputs": inputs, "values": {"needed": "Needed"}}),
+        *step_lines(steps),
+    ]
     if targets.roll.doubt:
         lines += yaml_lines({"assumed": {"roll": UNSAID["roll"]}})
     if boxes.not_understood:
@@ -81,9 +82,9 @@ def _without_a_roll(targets: TargetNumbers) -> list[dict[str, object]]:
 
 def _comparison(targets: TargetNumbers) -> list[dict[str, object]]:
     if targets.comparison is None:
-        tests = {UNDER: "< needed", EQUAL: "= needed"}
         return [
-            *({"result": result, "when": {"roll": test}} for result, test in tests.items()),
+            {"result": UNDER, "when": {"roll": "< needed"}},
+            {"result": EQUAL, "when": {"roll": "= needed"}},
             {"result": OVER},
         ]
     steps: list[dict[str, object]] = []

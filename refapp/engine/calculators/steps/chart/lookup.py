@@ -80,7 +80,10 @@ class Lookup:
         self.tables = self._read_tables(context, path)
         see = spec.see or context.entry
         self.cells = Cells(spec, [table.chart for table in self.tables.values()], self._automatic(), see)
-        self.modifiers = compile_modifiers(context, path, spec, self._targets(), self.cells.printed)
+        rise = all(
+            side.axis.direction > 0 for table in self.tables.values() for side in table.columns.values()
+        )
+        self.modifiers = compile_modifiers(context, path, spec, self._targets(), self.cells.printed, rise)
         self.cells.define(context, self.modifiers)
         self._column_key = context.temporary("column")
         self._shifts_read_dice = False
