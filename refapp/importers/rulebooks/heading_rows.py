@@ -29,7 +29,7 @@ def has_heading_row(rows: Sequence[Row]) -> bool:
     if _is_number(first[0]):
         return False
     if len(values) > 1 and all(map(_is_number, values)):
-        is_scale = _counts_up(values) and (len(values) > 2 or bool(_USUAL_HEADING.fullmatch(first[0])))
+        is_scale = _is_in_order(values) and (len(values) > 2 or bool(_USUAL_HEADING.fullmatch(first[0])))
         return is_scale or not any(map(_is_number, others[0][1:]))
     if any(len(cell) > MAX_HEADING_CHARS for cell in first):
         return False
@@ -56,11 +56,11 @@ def _kind(cell: str) -> str:
     return "code" if cell.isupper() and len(cell) <= 4 else "words"
 
 
-def _counts_up(cells: Row) -> bool:
+def _is_in_order(cells: Row) -> bool:
     """As rolls and odds do in a row of headings, and the values of one unit seldom do."""
     numbers = [int(re.findall(r"\d+", cell)[0][:9]) * (-1 if cell[0] in "-–−" else 1) for cell in cells]
     are_odds = all(re.search(r"\d ?[-–:] ?\d", cell) for cell in cells)
-    return (are_odds or numbers == sorted(numbers)) and len(set(cells)) == len(cells)
+    return (are_odds or sorted(numbers) in (numbers, numbers[::-1])) and len(set(cells)) == len(cells)
 
 
 def emphasis_of(text: str) -> int:
@@ -94,7 +94,8 @@ def _is_over_headings(row: Row, below: Row, last: Row) -> bool:
         caption == next_caption != "" and heading != next_heading
         for (caption, heading), (next_caption, next_heading) in pairwise(pairs)
     )
-    if not is_grouped or _is_number(below[0]) or _is_number(row[0]):
+    are_figures = all(map(_is_number, [*row[1:], *below[1:]])) and below[0] not in ("", row[0])
+    if not is_grouped or are_figures or _is_number(below[0]) or _is_number(row[0]):
         return False
     has_no_label = not row[0] or below[0] in ("", row[0])
     is_short = below[0] == row[0] != "" or all(

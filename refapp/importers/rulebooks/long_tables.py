@@ -1,5 +1,6 @@
 """Tables that go on in the next column or on the next page, perhaps in the middle of a row."""
 
+import re
 from itertools import pairwise
 
 from refapp.importers.rulebooks.heading_rows import Row
@@ -9,23 +10,36 @@ from refapp.importers.rulebooks.styled_text import BOLD, is_all, join
 FOOT = 0.8  # of the sheet's height; a table that ends higher up had room for more rows
 MIN_LINE_CHARS = 30  # a shorter cell needs no full stop, and had room for more
 
+OPEN_END = re.compile(r"\s(?:an?|and|by|for|from|if|is|of|or|than|that|[Tt]he|to|with)$")
+
+
+def unfinished_cells(row: Row) -> list[int]:
+    return [index for index, cell in enumerate(row) if cell.endswith(",") or OPEN_END.search(cell)]
+
 
 def continues_table(last: Paragraph, paragraph: Paragraph) -> bool:
-    if not (last.rows and paragraph.rows and last.areas and paragraph.areas):
+    if not (last.rows and last.areas and paragraph.areas):
         return False
     end, start = last.areas[-1], paragraph.areas[0]
     is_next_column = start.sheet > end.sheet or (start.left >= end.right and start.top < end.top)
+    if not is_next_column or end.bottom <= FOOT:
+        return False
+    if not paragraph.rows:
+        return bool(paragraph.text) and not paragraph.prominence and len(unfinished_cells(last.rows[-1])) == 1
     first = paragraph.rows[0]
     is_bold = any(first[1:]) and all(is_all(cell, BOLD) for cell in first if cell)
     has_own_heading = is_bold and first != last.rows[0]
-    return is_next_column and end.bottom > FOOT and len(first) == len(last.rows[0]) and not has_own_heading
+    return len(first) == len(last.rows[0]) and not has_own_heading
 
 
 def extend_table(table: Paragraph, rest: Paragraph) -> None:
     above, below = list(table.rows), list(rest.rows)
-    if below[0] == above[0]:
+    if not below:  # the end of its last cell was read as a paragraph
+        (column,) = unfinished_cells(above[-1])
+        below = [tuple(rest.text if index == column else "" for index in range(len(above[-1])))]
+    elif below[0] == above[0]:
         del below[0]
-    if below and _is_rest_of_row(below[0], above):
+    if below and (not rest.rows or _is_rest_of_row(below[0], above)):
         pairs = zip(above[-1], below.pop(0), strict=True)
         above[-1] = tuple(join("\n", filter(None, pair)) for pair in pairs)
     table.rows = (*above, *below)

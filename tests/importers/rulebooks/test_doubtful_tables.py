@@ -123,9 +123,8 @@ def test_a_background_that_pages_share_leaves_their_tables_alone(tmp_path):
 
 def test_a_piece_of_a_table_is_shown_with_the_rest(book):
     typed(book, [["Die", "Ford", "Ridge"], ["1", "A", "B"], ["2", "B", "C"]])
-    book.words(40, 192, "3", size=13)
-    book.words(140, 192, "C", size=13)
-    book.words(200, 192, "D", size=13)
+    for x, cell in ((40, "3"), (90, "C"), (115, "or"), (140, "D"), (200, "D")):
+        book.words(x, 192, cell, size=11)
     _, (_, top, _, bottom) = only_picture(book)
     assert top < 143 and bottom > 192
 

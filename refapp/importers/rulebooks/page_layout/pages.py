@@ -28,8 +28,8 @@ from refapp.importers.rulebooks.page_layout.model import (
     wrapped_text,
 )
 from refapp.importers.rulebooks.page_layout.reflow import mark_contents_lines, paragraphs_of
+from refapp.importers.rulebooks.page_layout.tables.pictures import with_pieces_joined
 from refapp.importers.rulebooks.page_layout.tables.ruled import table_at_foot, take_tables
-from refapp.importers.rulebooks.page_layout.tables.strays import with_pieces_joined
 from refapp.importers.rulebooks.page_layout.text_blocks import TextBlock
 from refapp.importers.rulebooks.paragraphs import LIST_LABEL, Icons, Paragraph, body_size, could_be_title
 from refapp.importers.rulebooks.styled_text import BOLD, ITALIC, is_all

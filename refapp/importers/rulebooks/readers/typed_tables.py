@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from refapp.importers.rulebooks.heading_rows import MAX_HEADING_ROWS
 from refapp.importers.rulebooks.numbers import opens_rule
 from refapp.importers.rulebooks.paragraphs import BULLET, LIST_LABEL
 
 MIN_ROWS = 3  # two lines may agree by chance, unless they have bars
+MAX_GROUP_LINES = 30  # so many lines above a block are compared with it
 MAX_LABEL_CHARS = 30  # columns of prose have no column of cells so short
 
 _BAR = re.compile(r"(?<!\\)[|│║]")
@@ -23,7 +25,41 @@ class TypedTable(NamedTuple):
     is_headed: bool  # a line of dashes stands under its first row
 
 
-def typed_tables(lines: list[str]) -> Iterator[TypedTable]:
+def typed_tables(lines: list[str]) -> list[TypedTable]:
+    """Where spaces part the cells, a blank line may stand under the headings or between groups of rows."""
+    found: list[TypedTable] = []
+    for table in _unbroken_tables(lines):
+        start = table.start - 1
+        while start > 0 and _kind(lines, start - 1) == "text" and table.start - start <= MAX_GROUP_LINES:
+            start -= 1
+        above = _in_same_columns(
+            lines[start : table.start], lines[table.start : table.end], len(table.rows[0])
+        )
+        last = found[-1] if found and found[-1].end > start else None
+        if not above or table.is_headed or _are_headings(table.rows[0]):
+            found.append(table)
+        elif last and len(last.rows[0]) == len(table.rows[0]):
+            found[-1] = last._replace(end=table.end, rows=last.rows + table.rows)
+        elif not last and len(above) <= MAX_HEADING_ROWS and _are_headings(above[-1]):
+            found.append(TypedTable(start, table.end, [_joined(above), *table.rows], is_headed=True))
+        else:
+            found.append(table)
+    return found
+
+
+def _are_headings(row: list[str]) -> bool:
+    """Words over all the values, and no figures."""
+    return all(row[1:]) and not any(character.isdigit() for cell in row for character in cell)
+
+
+def _in_same_columns(above: list[str], block: list[str], width: int) -> list[list[str]]:
+    """The cells of the lines above a block, if they keep to its columns."""
+    above, block = _text_lines(above), _text_lines(block)
+    starts = _column_starts(above + block)
+    return _cells(above, starts) if len(starts) == len(_column_starts(block)) == width else []
+
+
+def _unbroken_tables(lines: list[str]) -> Iterator[TypedTable]:
     for kind, group in groupby(range(len(lines)), lambda index: _kind(lines, index)):
         indexes = list(group)
         start, end = indexes[0], indexes[-1] + 1
@@ -97,21 +133,32 @@ def _with_wrapped_lines(lines: list[list[str]]) -> list[list[str]]:
 
 def _aligned_rows(block: list[str]) -> list[list[str]]:
     """A block through which gaps of two spaces run from top to bottom."""
-    lines = [line.expandtabs() for line in block if not _is_rule(line)]
+    lines = _text_lines(block)
     if len(lines) < MIN_ROWS or sum("  " in line.strip() for line in lines) < max(MIN_ROWS, len(lines) / 2):
         return []
+    rows = _with_wrapped_lines(_cells(lines, _column_starts(lines)))
+    is_clear = all(row[0] or row is rows[0] for row in rows) and not any(
+        "  " in cell for row in rows for cell in row
+    )
+    return rows if is_clear and _is_table(rows) else []
+
+
+def _text_lines(block: list[str]) -> list[str]:
+    return [line.expandtabs() for line in block if line.strip() and not _is_rule(line)]
+
+
+def _column_starts(lines: list[str]) -> list[int]:
     starts: list[int] = []
     reach = -2
     for left, right in sorted(found.span() for line in lines for found in _TEXT.finditer(line)):
         if left >= reach + 2:
             starts.append(left)
         reach = max(reach, right)
-    cells = [[line[left:right].strip() for left, right in pairwise([*starts, None])] for line in lines]
-    rows = _with_wrapped_lines(cells)
-    is_clear = all(row[0] or row is rows[0] for row in rows) and not any(
-        "  " in cell for row in rows for cell in row
-    )
-    return rows if is_clear and _is_table(rows) else []
+    return starts
+
+
+def _cells(lines: list[str], starts: list[int]) -> list[list[str]]:
+    return [[line[left:right].strip() for left, right in pairwise([*starts, None])] for line in lines]
 
 
 def _is_table(rows: list[list[str]]) -> bool:

@@ -17,9 +17,9 @@ from refapp.importers.rulebooks.paragraphs import Icons
 
 MAX_ICON = 7  # in ems: a counter or a hex of terrain, and no card
 ICON_REACH = 3  # in ems, from the table's side to a column of icons
-MAX_BARE_CHARS = 40  # a longer cell is prose
 MIN_ICON = 3  # in points; anything smaller is a dot or a line
 MIN_COVERED = 0.25  # of a picture behind it; a table that covers less is a part of that picture
+MARGIN = 0.2  # of a picture, on each side, may be blank
 BACKGROUND = 0.6  # of the page
 
 _PICTURES = (Shape.IMAGE, Shape.ART)
@@ -47,6 +47,8 @@ class CellPictures:
         places = []
         for picture in self._near(grid):
             level = [one for one in fragments if one.box.shared_height(picture) > 0]
+            if any(one.box.grown(0, one.size / 2).contains(picture) for one in level):
+                continue  # a mark behind a word
             is_behind = any(picture.holds(one.box) for one in level)
             if is_behind and picture.width > 2.5 * picture.height:
                 continue  # a stripe
@@ -64,10 +66,11 @@ class CellPictures:
     def _near(self, grid: TextGrid) -> list[Box]:
         """Those in the table and in a column beside it. A picture or two beside it are figures."""
         box, em = grid.box, grid.lines[0].size
-        found = joined(self.within(box.grown(ICON_REACH * em + MAX_ICON * em / 2, em / 2)))
+        parts = self.within(box.grown(ICON_REACH * em + MAX_ICON * em / 2, em / 2))
+        found = joined([part for part in parts if not part.contains(box)])
         near = [one for one in found if one.shared_width(box) > -ICON_REACH * em and not one.contains(box)]
         inside = [picture for picture in near if box.overlaps(picture)]
-        return inside if len(near) - len(inside) < len(grid.lines) / 4 else near
+        return inside if len(near) - len(inside) < max(2, len(grid.lines) / 4) else near
 
 
 def _nearest(picture: Box, fragments: list[Fragment]) -> Fragment:
@@ -80,28 +83,19 @@ def _longer_side(box: Box) -> float:
 
 
 def joined(parts: list[Box]) -> list[Box]:
-    """The pictures that the parts make. Those of neighbouring cells may touch, but do not overlap."""
-    cores = [part.grown(-0.1 * part.width, -0.1 * part.height).grown(1) for part in parts]
+    """The pictures that the parts make. Those of neighbouring cells overlap only with their margins."""
+    cores = [part.grown(-MARGIN * part.width, -MARGIN * part.height).grown(1) for part in parts]
     pictures = [bounds(parts[index] for index in group) for group in touching_groups(cores, 0)]
     return [picture for picture in pictures if min(picture.width, picture.height) > MIN_ICON]
 
 
-def _small_art(page: Page, box: Box, em: float) -> list[Box]:
+def small_art(page: Page, box: Box, em: float) -> list[Box]:
     art = [drawn for shape, drawn in page.drawings if shape in _PICTURES and box.holds(drawn)]
     return [one for one in art if min(one.width, one.height) > MIN_ICON and _longer_side(one) < MAX_ICON * em]
-
-
-def has_unread_art(grid: TextGrid, page: Page) -> bool:
-    """Whether a picture or a drawn word lies in the table, and is in none of its cells."""
-    if any(len(cell.text) > MAX_BARE_CHARS for line in grid.lines for cell in line.cells):
-        return False  # beside prose it is a figure
-    read = [fragment.box.grown(2) for line in grid.lines for fragment in line.fragments]
-    art = _small_art(page, grid.box, grid.lines[0].size)
-    return any(not any(box.holds(drawn) for box in read) for drawn in art)
 
 
 def is_on_pictures(lines: list[TableLine], page: Page) -> bool:
     """As the words on counters are."""
     words = [fragment.box for line in lines for fragment in line.fragments if fragment.words or fragment.rise]
-    art = _small_art(page, bounds(line.box for line in lines).grown(10), max(line.size for line in lines) + 5)
+    art = small_art(page, bounds(line.box for line in lines).grown(10), max(line.size for line in lines) + 5)
     return sum(any(drawn.contains(box) for drawn in art) for box in words) > len(words) / 2

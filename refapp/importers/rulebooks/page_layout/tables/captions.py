@@ -6,6 +6,7 @@ from refapp.importers.geometry import Box, bounds
 from refapp.importers.rulebooks.numbers import opens_rule
 from refapp.importers.rulebooks.page_layout.model import Body, Fragment, Inset, Page, rows, text_of
 from refapp.importers.rulebooks.page_layout.sidebars import length
+from refapp.importers.rulebooks.page_layout.tables.text.cells import table_lines
 from refapp.importers.rulebooks.paragraphs import BOLD_LINE, Paragraph, could_be_title, ends_sentence
 
 # In ems.
@@ -41,6 +42,8 @@ def _title_over(box: Box, fragments: list[Fragment], em: float) -> list[Fragment
     ):
         return []
     text = text_of(line)
+    if len(table_lines([line])[0].cells) > 2:
+        return []  # the last row of the table above
     return line if could_be_title(text) and not ends_sentence(text) and not opens_rule(text) else []
 
 

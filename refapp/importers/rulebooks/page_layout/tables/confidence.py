@@ -5,19 +5,19 @@ from itertools import pairwise
 
 from refapp.importers.rulebooks.characters import LEADER
 from refapp.importers.rulebooks.heading_rows import has_heading_row, is_emphasised
-from refapp.importers.rulebooks.page_layout.model import Fragment
+from refapp.importers.rulebooks.long_tables import OPEN_END
 from refapp.importers.rulebooks.page_layout.tables.text.cells import is_result
 from refapp.importers.rulebooks.paragraphs import ends_sentence
 from refapp.importers.rulebooks.styled_text import ITALIC, is_all
 
 MIN_SENTENCE_WORDS = 5  # a shorter cell is a label, which needs no full stop
 MIN_CALLOUT_CHARS = 25  # a shorter merged cell is a heading or a result
+MIN_STROKES = 0.2  # the share of a typed picture's characters; a table has next to none
 MIN_BARE = 0.85  # the share of results in a wide table that has one column of remarks
 
-_OPEN_END = re.compile(r" (?:an?|and|by|for|from|if|is|of|or|than|that|[Tt]he|to|with)$")
 _ROLLS = re.compile(r"\d{1,3}(?:(?:, ?| ?[-–] ?)\d{1,3})*:?")
 _BOX_NUMBER = re.compile(r"\d{1,3}")
-_WORD = re.compile(r"\w+")
+_WORD = re.compile(r"[^\W\d_]+")
 _NUMBER = re.compile(r"[-+–−]?\d+")
 
 
@@ -27,20 +27,13 @@ def is_sound(rows: list[list[str]], is_ruled: bool = False) -> bool:
         len(rows) < 2
         or any(LEADER.strip() in cell for row in rows for cell in row)
         or _is_pattern(rows)
+        or _is_drawing(rows)
         or _is_track(rows)
         or (_lacks_headings(rows) and (not is_ruled or has_heading_row(rows)))
         or _has_joined_rows(rows)
         or _splits_sentence(rows, is_ruled)
         or _splits_brackets(rows)
     )
-
-
-def loses_words(rows: list[list[str]], fragments: list[Fragment]) -> bool:
-    """As when two cells were given one place."""
-    shown = set(_WORD.findall(" ".join(cell for row in rows for cell in row)))
-    words = {word.text for fragment in fragments for word in fragment.words if word.text.isalnum()}
-    # A word in two types is two here and one there, so those are looked for as parts.
-    return any(all(word not in other for other in shown) for word in words - shown)
 
 
 def is_sparse(rows: list[list[str]]) -> bool:
@@ -70,6 +63,12 @@ def _is_pattern(rows: list[list[str]]) -> bool:
     return (
         are_codes and len(first) > 1 and first[0] in first[1:] and not is_headed and not first[0].isdecimal()
     )
+
+
+def _is_drawing(rows: list[list[str]]) -> bool:
+    """A picture that is typed with strokes and bars."""
+    text = "".join(cell for row in rows for cell in row)
+    return sum(map(text.count, "\\|_")) > MIN_STROKES * len(text)
 
 
 def _is_track(rows: list[list[str]]) -> bool:
@@ -112,10 +111,15 @@ def _splits_sentence(rows: list[list[str]], is_ruled: bool) -> bool:
     columns = list(zip(*rows, strict=True))
     for column in columns[1:] if is_ruled else columns:
         for cell, below in pairwise(column[1:] if len(column) > 2 else column):
-            if not below or cell == below or len(cell.split()) < MIN_SENTENCE_WORDS or ends_sentence(cell):
+            if (
+                not below
+                or cell == below
+                or len(_WORD.findall(cell)) < MIN_SENTENCE_WORDS
+                or ends_sentence(cell)
+            ):
                 continue
             goes_on = below[0].islower() and not cell[0].islower() and not is_result(below.split()[0])
-            if _OPEN_END.search(cell.replace("\n", " ")) or (goes_on and not is_ruled):
+            if OPEN_END.search(cell) or (goes_on and not is_ruled):
                 return True
     return False
 

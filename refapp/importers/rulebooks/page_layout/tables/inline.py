@@ -4,27 +4,30 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby, pairwise
 
+from refapp.importers.rulebooks.characters import LEADER
 from refapp.importers.rulebooks.page_layout.model import (
     Line,
     Page,
+    text_of,
     wrapped_text,
 )
-from refapp.importers.rulebooks.page_layout.tables.art import has_unread_art, is_on_pictures
+from refapp.importers.rulebooks.page_layout.tables.art import is_on_pictures
 from refapp.importers.rulebooks.page_layout.tables.contents import is_contents, mark_contents
-from refapp.importers.rulebooks.page_layout.tables.strays import is_piece, whole_table
+from refapp.importers.rulebooks.page_layout.tables.lists import as_list
+from refapp.importers.rulebooks.page_layout.tables.pictures import table_picture
 from refapp.importers.rulebooks.page_layout.tables.stretches import has_gaps
 from refapp.importers.rulebooks.page_layout.tables.text.cells import table_lines
 from refapp.importers.rulebooks.page_layout.tables.text.columns import FEW_ROWS
 from refapp.importers.rulebooks.page_layout.tables.text.extent import (
-    MAX_WRAP_STEP,
+    MAX_ROW_STEP,
     extents,
 )
 from refapp.importers.rulebooks.page_layout.tables.unruled import (
     TextTable,
-    table_picture,
     text_table,
 )
-from refapp.importers.rulebooks.paragraphs import Paragraph, ends_sentence, table
+from refapp.importers.rulebooks.page_layout.tables.verify import is_verified
+from refapp.importers.rulebooks.paragraphs import LARGE_TYPE, Paragraph, ends_sentence, table
 
 MAX_PICTURED_CHARS = 200  # a longer cell is a paragraph
 MAX_PAGE_FRAGMENTS = 2000  # plain text may be one endless page, so only the lines near a table are looked at
@@ -51,9 +54,9 @@ def tables_among(lines: list[Line]) -> dict[int, tuple[list[Paragraph], int]]:
             if len(page.fragments) > MAX_PAGE_FRAGMENTS:
                 near = lines[max(start - FEW_ROWS, 0) : end + FEW_ROWS]
                 page = replace(page, fragments=[fragment for line in near for fragment in line.fragments])
-            if is_on_pictures(within, page):
+            if is_on_pictures(within, page) or _are_headings(lines[start:end]):
                 continue
-            if is_contents(within, page):
+            if is_contents(within, page) or _are_marked_as_contents(lines[start:end]):
                 mark_contents(lines[start:end])
             elif (one := text_table(within, page)) and not _goes_on_from_prose(lines, start, end):
                 found[start] = _paragraphs(one, page), end - start
@@ -70,7 +73,20 @@ def _blocks(lines: list[Line]) -> Iterator[range]:
 
 def _goes_on(lines: list[Line], index: int) -> bool:
     """Whether a line follows on closely, as it does where the figure only stands beside it."""
-    return lines[index].baseline - lines[index - 1].baseline < MAX_WRAP_STEP * lines[index].size
+    return lines[index].baseline - lines[index - 1].baseline < MAX_ROW_STEP * lines[index].size
+
+
+def _are_marked_as_contents(lines: list[Line]) -> bool:
+    """By dots that the page does not print."""
+    marked = [line for line in lines if LEADER in line.text and LEADER.strip() not in text_of(line.fragments)]
+    return len(marked) > len(lines) / 2
+
+
+def _are_headings(lines: list[Line]) -> bool:
+    """Large and bold, each with its letter or number."""
+    return all(
+        line.bold and line.size > LARGE_TYPE * line.body_size and len(line.fragments) < 3 for line in lines
+    )
 
 
 def _goes_on_from_prose(lines: list[Line], start: int, end: int) -> bool:
@@ -84,16 +100,15 @@ def _goes_on_from_prose(lines: list[Line], start: int, end: int) -> bool:
 
 def _paragraphs(found: TextTable, page: Page) -> list[Paragraph]:
     grid = found.grid
-    is_sure = found.is_sure and not is_piece(grid, page) and not has_unread_art(grid, page)
-    if page.sheet and is_sure and not page.sheet.is_scan:
-        return table(found.rows, page.label, [page.sheet.area(grid.box)])
+    if items := as_list(found, page):
+        return items
+    if is_verified(found, page):
+        return table(found.rows, page.label, [page.sheet.area(grid.box)] if page.sheet else [])
     is_prose = len(grid.columns) == 2 and max(len(row[1]) for row in found.rows) > MAX_PICTURED_CHARS
     if page.sheet and is_prose:
         return []  # paragraphs beside their labels read as well as running text, and better than a picture
     if page.sheet:
-        return [table_picture(page, whole_table(grid, page), wrapped_text(found.fragments))]
-    if is_sure:
-        return table(found.rows, page.label)
+        return [table_picture(found, page)]
     if grid.is_stored_by_column:
         texts = [fragment.text for fragment in sorted(found.fragments, key=lambda fragment: fragment.order)]
     else:

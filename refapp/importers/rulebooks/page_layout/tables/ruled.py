@@ -1,6 +1,7 @@
 """Takes the tables whose cells are marked by lines or shading off a page, and then the clear unruled ones."""
 
 from collections import defaultdict
+from dataclasses import replace
 from typing import NamedTuple
 
 from refapp.importers.geometry import Box, bounds
@@ -14,12 +15,11 @@ from refapp.importers.rulebooks.page_layout.model import (
     Page,
     Shape,
     rows,
-    wrapped_text,
 )
 from refapp.importers.rulebooks.page_layout.sidebars import type_size
 from refapp.importers.rulebooks.page_layout.tables.art import MAX_ICON, CellPictures, joined
 from refapp.importers.rulebooks.page_layout.tables.captions import with_titles
-from refapp.importers.rulebooks.page_layout.tables.confidence import are_callouts, is_sound, loses_words
+from refapp.importers.rulebooks.page_layout.tables.confidence import are_callouts, is_sound
 from refapp.importers.rulebooks.page_layout.tables.diagrams import take_diagrams
 from refapp.importers.rulebooks.page_layout.tables.lattice import checks
 from refapp.importers.rulebooks.page_layout.tables.lattice.frames import (
@@ -32,21 +32,21 @@ from refapp.importers.rulebooks.page_layout.tables.lattice.frames import (
 )
 from refapp.importers.rulebooks.page_layout.tables.lattice.grid import Grid
 from refapp.importers.rulebooks.page_layout.tables.lattice.rows import (
-    RuledTable,
     from_top,
     only_row,
     tables_in,
 )
+from refapp.importers.rulebooks.page_layout.tables.model import PageTable
+from refapp.importers.rulebooks.page_layout.tables.pictures import is_piece, table_picture
 from refapp.importers.rulebooks.page_layout.tables.standalone import take_clear_tables
-from refapp.importers.rulebooks.page_layout.tables.strays import is_piece
 from refapp.importers.rulebooks.page_layout.tables.text.cells import table_lines
 from refapp.importers.rulebooks.page_layout.tables.text.columns import FEW_ROWS
 from refapp.importers.rulebooks.page_layout.tables.text.extent import extents
 from refapp.importers.rulebooks.page_layout.tables.unruled import (
-    table_picture,
     text_table,
     with_side_label,
 )
+from refapp.importers.rulebooks.page_layout.tables.verify import is_verified
 from refapp.importers.rulebooks.paragraphs import Icons, table
 
 MIN_WIDTH, MIN_HEIGHT = 30, 10  # in points
@@ -127,7 +127,9 @@ def _take_from_frame(frame: Frame, page: Page, body: Body, pictures: CellPicture
         return []  # shading alone may be anything, so its text must show that it is a table
     placed = _place_icons(icons, grid, pictures)
     tables = _from_text(frame, within + placed, page) if is_partly_ruled or checks.has_wide_gaps(grid) else []
-    is_sure = bool(tables) or (is_clear and not checks.is_track(grid))
+    is_sure = bool(tables) or is_clear
+    if not is_sure and not frame.is_closed:
+        return []  # the table may reach beyond its lines
     tables = tables or tables_in(grid)
     if any(are_callouts(one.rows) for one in tables):
         return []
@@ -137,7 +139,7 @@ def _take_from_frame(frame: Frame, page: Page, body: Body, pictures: CellPicture
         tables = [from_top(grid, tables[0])]
     taken = {fragment for one in tables for fragment in one.fragments}
     page.fragments = [fragment for fragment in page.fragments if fragment not in taken]
-    return [_inset(one, page, is_sure) for one in tables]
+    return [_inset(replace(one, is_clear=is_sure), page) for one in tables]
 
 
 def _icons_in_cells(grid: Grid, pictures: CellPictures, em: float) -> list[Box] | None:
@@ -164,24 +166,23 @@ def _place_icons(boxes: list[Box], grid: Grid, pictures: CellPictures) -> list[F
     return icons if words.overlaps(icons[0].box) else []  # beside the rows it would be a column to itself
 
 
-def _from_text(frame: Frame, within: list[Fragment], page: Page) -> list[RuledTable]:
+def _from_text(frame: Frame, within: list[Fragment], page: Page) -> list[PageTable]:
     """The tables in a frame whose lines mark only some rows or columns. It gives none unless all are sure."""
     lines = table_lines(rows(without_side_labels(within)), frame.uprights)
-    tables = []
+    tables: list[PageTable] = []
     left_out = {index for index, line in enumerate(lines) if len(line.cells) > 2}
     for extent in extents(lines):
         found = text_table(lines[extent.start : extent.stop], page)
-        if not found or not found.is_sure or is_piece(found.grid, page):
+        if not found or not found.is_clear or not is_sound(found.rows) or is_piece(found, page):
             return []
         left_out -= set(extent)
         found = with_side_label(found, page)
-        tables.append(RuledTable(found.grid.box, found.rows, found.fragments))
+        tables.append(found)
     return [] if left_out else tables
 
 
-def _inset(found: RuledTable, page: Page, is_sure: bool) -> Inset:
+def _inset(found: PageTable, page: Page) -> Inset:
     assert page.sheet
-    is_lost = loses_words(found.rows, found.fragments)
-    if not is_sure or is_lost or page.sheet.is_scan or not is_sound(found.rows, is_ruled=True):
-        return Inset(found.box, [table_picture(page, found.box, wrapped_text(found.fragments))])
+    if not is_verified(found, page):
+        return Inset(found.box, [table_picture(found, page)])
     return Inset(found.box, table(found.rows, page.label, [page.sheet.area(found.box)]))

@@ -8,10 +8,11 @@ from refapp.importers.rulebooks.page_layout.model import (
     Page,
     Shape,
     rows,
-    wrapped_text,
 )
 from refapp.importers.rulebooks.page_layout.tables.art import CellPictures
-from refapp.importers.rulebooks.page_layout.tables.strays import is_piece
+from refapp.importers.rulebooks.page_layout.tables.confidence import is_sound
+from refapp.importers.rulebooks.page_layout.tables.lists import as_list
+from refapp.importers.rulebooks.page_layout.tables.pictures import is_piece, table_picture
 from refapp.importers.rulebooks.page_layout.tables.stretches import between_rulings, stretches
 from refapp.importers.rulebooks.page_layout.tables.text.cells import table_lines
 from refapp.importers.rulebooks.page_layout.tables.text.extent import (
@@ -22,10 +23,10 @@ from refapp.importers.rulebooks.page_layout.tables.text.extent import (
 from refapp.importers.rulebooks.page_layout.tables.text.grid import TextGrid
 from refapp.importers.rulebooks.page_layout.tables.unruled import (
     TextTable,
-    table_picture,
     text_table,
     with_side_label,
 )
+from refapp.importers.rulebooks.page_layout.tables.verify import is_verified
 from refapp.importers.rulebooks.paragraphs import ends_sentence, table
 
 MAX_HEADINGS_HEIGHT = 15  # in ems, since headings may be turned on end
@@ -65,7 +66,11 @@ def _between(box: Box, headings_end: float, page: Page) -> TextTable | None:
     if any(len(line.cells) == 1 and ends_sentence(line.cells[0].text) for line in lines[:depth]):
         return None  # the top line is the page's own
     found = text_table(lines, page)
-    return found if found and found.is_sure and box.contains(found.grid.box, slack=4) else None
+    return (
+        found
+        if found and found.is_clear and is_sound(found.rows) and box.contains(found.grid.box, slack=4)
+        else None
+    )
 
 
 def _take(found: TextTable, page: Page, pictures: CellPictures, is_whole: bool = False) -> Inset | None:
@@ -83,15 +88,16 @@ def _take(found: TextTable, page: Page, pictures: CellPictures, is_whole: bool =
         return None
     fragments = [*headings, *found.fragments]
     whole = text_table(table_lines(rows(fragments + icons)), page) if headings or icons else found
-    if not whole or is_piece(whole.grid, page):
+    if not whole or is_piece(whole, page):
         return None
     whole = with_side_label(whole, page)
     box = whole.grid.box
-    if whole.is_sure and not page.sheet.is_scan:
+    if items := as_list(whole, page):
+        paragraphs = items
+    elif is_verified(whole, page):
         paragraphs = table(whole.rows, page.label, [page.sheet.area(box)])
-    elif whole.grid.is_banded:
-        printed = bounds(one.box for one in whole.fragments)
-        paragraphs = [table_picture(page, printed, wrapped_text(whole.fragments))]
+    elif whole.grid.is_banded or (found.is_clear and whole.grid.is_headed):
+        paragraphs = [table_picture(whole, page)]
     else:
         return None
     page.fragments = [fragment for fragment in others if fragment not in whole.fragments]
@@ -102,4 +108,4 @@ def _headings_above(grid: TextGrid, others: list[Fragment]) -> list[Fragment]:
     """The file may store them apart from the rows."""
     over = grid.box._replace(top=grid.box.top - MAX_HEADINGS_HEIGHT * grid.lines[0].size, bottom=grid.box.top)
     above = table_lines(rows([one for one in others if over.overlaps(one.box) and one.box.y < over.bottom]))
-    return [one for line in lines_above(above, grid.lines[0], grid.columns) for one in line.fragments]
+    return [one for line in lines_above(above, grid.lines, grid.columns) for one in line.fragments]

@@ -4,26 +4,23 @@ import re
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from refapp.importers.geometry import Box
 from refapp.importers.rulebooks.heading_rows import one_heading_row
 from refapp.importers.rulebooks.numbers import opens_rule
 from refapp.importers.rulebooks.page_layout.model import (
-    Fragment,
     Page,
     wrapped_text,
 )
 from refapp.importers.rulebooks.page_layout.tables.confidence import (
     are_captions,
-    is_sound,
     is_sparse,
-    loses_words,
 )
 from refapp.importers.rulebooks.page_layout.tables.contents import is_contents
+from refapp.importers.rulebooks.page_layout.tables.model import PageTable
 from refapp.importers.rulebooks.page_layout.tables.text.cells import TableLine
 from refapp.importers.rulebooks.page_layout.tables.text.columns import FEW_ROWS, MOST
 from refapp.importers.rulebooks.page_layout.tables.text.grid import TextGrid
 from refapp.importers.rulebooks.page_layout.tables.text.rows import rows_of
-from refapp.importers.rulebooks.paragraphs import LIST_LABEL, Paragraph
+from refapp.importers.rulebooks.paragraphs import LIST_LABEL
 from refapp.importers.rulebooks.styled_text import lead
 
 MAX_LABEL_CHARS = 60  # a table has a column whose cells are mostly shorter; prose side by side has none
@@ -32,12 +29,9 @@ SIDE_LABEL_REACH = 5  # in ems, to the left of the labels of the rows
 _BULLET = re.compile(r"\D{1,2}")  # whatever stands before every item, as the letter O may
 
 
-@dataclass(slots=True)
-class TextTable:
+@dataclass(slots=True, kw_only=True)
+class TextTable(PageTable):
     grid: TextGrid
-    rows: list[list[str]]
-    is_sure: bool
-    fragments: list[Fragment]  # those that it was made from
 
 
 def text_table(lines: list[TableLine], page: Page) -> TextTable | None:
@@ -45,7 +39,7 @@ def text_table(lines: list[TableLine], page: Page) -> TextTable | None:
     grid = TextGrid(lines, page.drawings)
     if len(grid.columns) < 2 or not grid.lines_up or _is_justified(grid) or is_contents(lines, page):
         return None
-    found = rows_of(grid)
+    found, cells = rows_of(grid)
     if len(found) < 2 or _is_running_text(found, grid.is_headed) or _are_rules(found):
         return None
     has_labels = any(row[0].endswith(":") for row in found)
@@ -64,9 +58,8 @@ def text_table(lines: list[TableLine], page: Page) -> TextTable | None:
         or _are_lists(grid, found)
         or is_sparse(found)
         or are_captions(found)
-        or loses_words(found, fragments)
     )
-    return TextTable(grid, found, not is_doubtful and is_sound(found), fragments)
+    return TextTable(grid.box, found, cells, fragments, is_ruled=False, is_clear=not is_doubtful, grid=grid)
 
 
 def _are_lists(grid: TextGrid, found: list[list[str]]) -> bool:
@@ -121,10 +114,3 @@ def _is_justified(grid: TextGrid) -> bool:
     gaps = [after.left - before.right for line in lines for before, after in pairwise(line.cells)]
     is_wordy = not any(line.cells[-1].is_result for line in full)
     return len(full) >= max(2, len(lines) - 1) and is_wordy and max(gaps) < 2.5 * lines[0].size
-
-
-def table_picture(page: Page, box: Box, words: str) -> Paragraph:
-    assert page.sheet
-    picture = page.sheet.picture(box.grown(4), words)
-    picture.is_table = True
-    return Paragraph("", page=page.label, picture=picture, areas=[page.sheet.area(box)])

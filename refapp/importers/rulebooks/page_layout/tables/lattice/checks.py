@@ -15,7 +15,6 @@ from refapp.importers.rulebooks.page_layout.tables.text.columns import FEW_ROWS
 MAX_CELL_CHARS = 1000  # with more, the lines part the columns of a page
 MAX_RULE_CHARS = 200  # a longer cell that starts with a rule's number is that rule
 MAX_LABEL_CHARS = 100  # if every column has longer cells, they are boxes of prose
-MIN_TRACK_SPACE = 3  # in ems; the rows of a table of numbers are closer
 MIN_FILLED = 0.2  # the share of a table's cells that hold something
 MAX_CUT = 0.15  # the share of the text that its lines may run through; more, and they lie behind it by chance
 
@@ -64,13 +63,6 @@ def has_joined_headings(grid: Grid) -> bool:
         if width > 2 and any(len(line.cells) >= width for line in table_lines(rows(held))):
             return True
     return False
-
-
-def is_track(grid: Grid) -> bool:
-    """Numbered boxes with room for a counter."""
-    numbers = sum(fragment.text.isdecimal() for fragment in grid.fragments)
-    height = grid.frame.box.height / len({row for row, _ in grid.contents})
-    return numbers > 0.9 * len(grid.fragments) and height > MIN_TRACK_SPACE * type_size(grid.fragments)
 
 
 def is_partly_ruled(grid: Grid) -> bool:

@@ -60,11 +60,10 @@ class Grid:
             self.contents[self.cell_of(piece.box)].append(piece)
 
     def add_icon(self, icon: Fragment, box: Box) -> None:
-        """It is read with the nearest line of its cell; or with the first, if it is taller than a line."""
+        """It is read with the first line of its cell that is level with it, if one is."""
         held = self.contents[self.cell_of(box)]
-        y = box.y if box.height < 2 * icon.size else box.top
-        baselines = [one.baseline for one in held]
-        icon.baseline = min(baselines, key=lambda baseline: abs(baseline - y), default=box.y)
+        level = [one.baseline for one in held if one.box.shared_height(box) > min(one.size, box.height) / 3]
+        icon.baseline = min(level, default=box.y)
         held.append(icon)
         self.columns = self._columns()
 

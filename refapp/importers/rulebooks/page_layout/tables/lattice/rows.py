@@ -1,26 +1,20 @@
 """The tables in a grid, as rows of text."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 from itertools import dropwhile, pairwise, zip_longest
 
-from refapp.importers.geometry import Box, bounds
+from refapp.importers.geometry import bounds
 from refapp.importers.rulebooks.heading_rows import is_emphasised, with_one_heading_row
 from refapp.importers.rulebooks.page_layout.model import Fragment, rows, wrapped_text
 from refapp.importers.rulebooks.page_layout.tables.lattice.grid import Grid
+from refapp.importers.rulebooks.page_layout.tables.model import PageTable
 from refapp.importers.rulebooks.page_layout.tables.text.cells import table_lines
 from refapp.importers.rulebooks.styled_text import join
 
 MAX_GROUP_TITLE_CHARS = 80  # a longer cell as wide as the frame is a note, and ends the table
 
 
-@dataclass(slots=True)
-class RuledTable:
-    box: Box
-    rows: list[list[str]]
-    fragments: list[Fragment]  # those that it was made from
-
-
-def tables_in(grid: Grid) -> list[RuledTable]:
+def tables_in(grid: Grid) -> list[PageTable]:
     """A cell as wide as the frame names a group of rows, or is a title or a note and stays text."""
     columns = grid.columns
     texts = {cell: _cell_text(held) for cell, held in grid.contents.items()}
@@ -33,8 +27,11 @@ def tables_in(grid: Grid) -> list[RuledTable]:
             continue
         is_heading = bool(found[-1]) and _are_new_headings(cells, bands[found[-1][-1]])
         is_note = any(len(bands[title][0]) > MAX_GROUP_TITLE_CHARS for title in titles)
-        is_another = is_heading and all(cells) and _has_new_columns(grid, found[-1], row)
-        if is_another or (titles and (is_heading or is_note)):
+        has_new_columns = (
+            bool(found[-1]) and (is_heading or bool(titles)) and _has_new_columns(grid, found[-1], row)
+        )
+        is_another = is_heading and all(cells) and has_new_columns
+        if is_another or (titles and (is_heading or is_note or has_new_columns)):
             found.append([])
         elif found[-1]:
             for title in titles:
@@ -59,7 +56,7 @@ def _are_new_headings(cells: list[str], above: list[str]) -> bool:
     return (is_emphasised(cells) and not is_emphasised(above)) or (bool(above[0]) and not cells[0])
 
 
-def _table(grid: Grid, bands: list[int], texts: list[list[str]]) -> RuledTable:
+def _table(grid: Grid, bands: list[int], texts: list[list[str]]) -> PageTable:
     last = max(row for (row, _), cell in grid.merged.items() if cell[0] <= bands[-1])
     box = grid.frame.box._replace(top=grid.ys[bands[0]], bottom=grid.ys[last + 1])
     taken = [one for one in grid.fragments if bands[0] <= grid.place_of(one.box)[0] <= last]
@@ -68,7 +65,9 @@ def _table(grid: Grid, bands: list[int], texts: list[list[str]]) -> RuledTable:
     cells = [[grid.merged[row, column] for row in body] for column in grid.columns]
     needed = [at for at, column in enumerate(cells) if not at or column != cells[at - 1]]
     needed = [at for at in needed if any(row[at] for row in texts)]
-    return RuledTable(box, with_one_heading_row([[row[at] for at in needed] for row in texts]), taken)
+    found = with_one_heading_row([[row[at] for at in needed] for row in texts])
+    held = [[grid.contents.get(grid.merged[row, grid.columns[at]], []) for at in needed] for row in bands]
+    return PageTable(box, found, held, taken, is_ruled=True)
 
 
 def only_row(grid: Grid) -> list[str]:
@@ -76,26 +75,37 @@ def only_row(grid: Grid) -> list[str]:
     return [_cell_text(grid.contents.get(cell, [])) for cell in dict.fromkeys(grid.merged.values())]
 
 
-def from_top(grid: Grid, table: RuledTable) -> RuledTable:
+def from_top(grid: Grid, table: PageTable) -> PageTable:
     """With the lines above it that have several cells."""
     above = table_lines(rows([one for one in grid.fragments if one.box.y < table.box.top]))
     headings = list(dropwhile(lambda line: len(line.cells) == 1, above))
     fragments = [fragment for line in headings for fragment in line.fragments]
     box = bounds([table.box, *(line.box for line in headings)])
-    return RuledTable(box, table.rows, fragments + table.fragments)
+    return replace(table, box=box, fragments=fragments + table.fragments)
 
 
 def _cell_text(held: list[Fragment]) -> str:
     """Labels that stand side by side within a cell are read one after the other, as the file stores them."""
     words = sorted((one for one in held if one.words), key=lambda fragment: fragment.order)
-    starts = [
-        one
+    goes_up = any(
+        one.baseline < before.baseline - one.size / 2 and one.box.shared_width(before.box) < -one.size
         for before, one in pairwise(words)
-        if one.baseline < before.baseline - one.size / 2 and one.left > before.right
-    ]
-    if not starts:
-        return wrapped_text(held)
+    )
+    if not goes_up:
+        return wrapped_text(_with_marks_lowered(held))
     parts = [one.text for one in held if not one.words]
     for fragment, following in zip_longest(words, words[1:]):
-        parts.append(join("", (fragment.text, "," if following in starts else "")))
+        is_last_of_label = following and fragment.box.shared_width(following.box) < -fragment.size
+        parts.append(join("", (fragment.text, "," if is_last_of_label else "")))
     return join("\n", parts)
+
+
+def _with_marks_lowered(held: list[Fragment]) -> list[Fragment]:
+    """A raised footnote mark that the file stores apart is read with the word that it touches."""
+    found = []
+    for mark in held:
+        words = [
+            one for one in held if one.size > mark.size and one.box.grown(mark.size / 2, 0).overlaps(mark.box)
+        ]
+        found.append(replace(mark, baseline=words[0].baseline) if words and len(mark.text) < 3 else mark)
+    return found

@@ -15,7 +15,8 @@ from refapp.importers.rulebooks.styled_text import cut
 # In ems.
 CELL_GAP = 1.0  # justified prose seldom has a wider space
 CLEAR_GAP = 0.65  # wider than two plain spaces
-NARROW_GAP = 0.4  # wider than a plain space; it parts cells only where other lines agree
+NARROW_GAP = 0.38  # wider than a plain space; it parts cells only where other lines agree
+MAX_WRAP_STEP = 1.6  # from one baseline of a cell to the next
 LEVEL_STEP = 0.8  # lines that are closer overlap, so they are not under each other but side by side
 LETTER, DOT = 0.48, 0.25  # usual widths
 TAB_SLACK = 0.05  # text at one tab stop starts at one place
@@ -45,6 +46,10 @@ class Cell:
     @property
     def size(self) -> float:
         return self.fragments[0].size
+
+    @property
+    def baseline(self) -> float:
+        return self.fragments[0].baseline
 
     @property
     def words(self) -> list[Word]:
@@ -125,6 +130,13 @@ class TableLine:
     def step_to(self, below: "TableLine") -> float:
         """Between their nearest baselines, in ems."""
         return (below.printed[0][0].baseline - self.printed[-1][0].baseline) / below.size
+
+    def goes_on_with(self, above: "TableLine") -> Cell | None:
+        """The cell above that ends in a comma, if this line is the rest of it, however far it sticks out."""
+        unfinished = [cell for cell in above.cells[1:] if cell.text.endswith(",")]
+        if len(self.cells) > 1 or len(unfinished) != 1 or above.step_to(self) > MAX_WRAP_STEP:
+            return None
+        return unfinished[0] if unfinished[0].overlaps(self.cells[0]) else None
 
     def is_stored_among(self, below: "TableLine") -> bool:
         """Whether the file comes back up to this line, as it does after the first wrapped cell of a row."""

@@ -19,6 +19,7 @@ from refapp.importers.rulebooks.page_layout.tables.text.cells import (
 MAX_COLUMNS = 60
 FEW_ROWS = 4  # fewer may line up by chance
 ALIGNED = 0.3  # in ems
+CENTRED = 1.5  # in ems, since the text of columns is not quite as wide as they are
 MOST = 0.6  # the share of a column's cells that must agree; headings are often set otherwise
 
 
@@ -223,7 +224,8 @@ def _edges(lines: list[TableLine]) -> list[float]:
         gains = {}
         for place in places:
             gaps = open_wide.at(place) + open_narrow.at(place)
-            runs_down = gaps >= max(FEW_ROWS - 1, rows / 3) and crossed[place] <= gaps / 10
+            least = FEW_ROWS - 1 if not crossed[place] else max(FEW_ROWS - 1, rows / 3)
+            runs_down = gaps >= least and crossed[place] <= gaps / 10
             if gaps > crossed[place] and (open_wide.at(place) or runs_down):
                 gains[place] = gaps - crossed[place], places[place]
         if not gains:

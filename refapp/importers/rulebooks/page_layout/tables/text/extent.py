@@ -8,12 +8,12 @@ from itertools import pairwise
 
 from refapp.importers.rulebooks.heading_rows import emphasis_of
 from refapp.importers.rulebooks.numbers import opening, opens_rule
-from refapp.importers.rulebooks.page_layout.tables.text.cells import Cell, TableLine, is_marker
+from refapp.importers.rulebooks.page_layout.tables.text.cells import MAX_WRAP_STEP, Cell, TableLine, is_marker
 from refapp.importers.rulebooks.page_layout.tables.text.columns import ALIGNED, Columns, Cuts
+from refapp.importers.rulebooks.page_layout.tables.text.neighbours import LOOK_BACK, is_more_of
 from refapp.importers.rulebooks.paragraphs import BULLET, LIST_LABEL, ends_sentence, is_title_case
 
 # Steps between baselines, in ems.
-MAX_WRAP_STEP = 1.6  # to the next line of a cell
 MAX_ROW_SPACE = 2.2  # to a row or a heading that shows no wide gap
 MAX_ROW_STEP = 3.2  # to any other row
 MAX_TALL_ROW_STEP = 6  # to a row with just the same columns, as beside the pictures of counters
@@ -22,7 +22,6 @@ LARGER = 1.1  # as the type of a title is
 
 MAX_HEADING_LINES = 5  # of narrow headings that wrap, under one that spans them
 MAX_ROWS_ABOVE = 12  # with no wide gap, before the first that has one
-LOOK_BACK = 10  # lines that the next one is compared with
 MAX_WAITING = 4  # lines with one cell, between two rows
 MAX_TITLE_CHARS = 45  # a longer line is running text
 
@@ -51,8 +50,8 @@ def extents(lines: list[TableLine]) -> Iterator[range]:
             has_rows = sum(len(line.cells) > 1 for line in lines[start:end]) > 1
             if has_rows and len(columns := Columns(lines[start:end])) > 1:
                 above = lines[max(done, start - MAX_ROWS_ABOVE) : start]
-                start -= len(lines_above(above, lines[start], columns))
-                while end < len(lines) and _belongs_below(lines[end], lines[end - 1], columns):
+                start -= len(lines_above(above, lines[start:end], columns))
+                while end < len(lines) and belongs_below(lines[end], lines[start:end], columns):
                     end += 1
                 yield range(start, end)
                 done = end
@@ -106,7 +105,8 @@ def _between_prose(lines: list[TableLine], stretch: range) -> list[range]:
 
 def _is_title(lines: list[TableLine], index: int) -> bool:
     """Over a fuller line, and in larger type or with words beyond its end, where another table stands."""
-    line, below = lines[index], lines[min(index + 1, len(lines) - 1)]
+    line = lines[index]
+    below = next((one for one in lines[index + 1 : index + 3] if len(one.cells) > 1), line)
     is_larger = line.size > LARGER * below.size and line.cells[0].left < below.cells[0].right
     is_wider = line.cells[-1].left > below.cells[-1].right + 3 * line.size
     return len(line.cells) < len(below.cells) and (is_larger or is_wider)
@@ -148,7 +148,9 @@ def _role(lines: list[TableLine], index: int, rows: list[TableLine]) -> _Role:
     if len(line.cells) > 1:
         return _Role.ROW if is_value or _is_row(line) else _Role.OTHER
     parted = replace(line, cells=[Cell.of([fragment]) for fragment in line.printed[0]])
-    if above.is_stored_among(line) or _has_same_columns(parted, rows[-1]):
+    if (above.is_stored_among(line) and step < MAX_ROW_SPACE) or _has_same_columns(parted, rows[-1]):
+        return _Role.PART
+    if line.goes_on_with(above) is not None:
         return _Role.PART
     if index + 1 < len(lines) and line.is_stored_among(lines[index + 1]):
         return _Role.DOUBTFUL  # the top of a tall cell, whose row has its other cells lower down
@@ -228,16 +230,17 @@ def _starts_another(taken: list[TableLine], rows: list[TableLine], line: TableLi
     return not _agrees(line, rows[-LOOK_BACK:]) or (has_title and not rows[0].is_emphasised)
 
 
-def lines_above(lines: list[TableLine], first: TableLine, columns: Columns) -> list[TableLine]:
+def lines_above(lines: list[TableLine], table: list[TableLine], columns: Columns) -> list[TableLine]:
     """Those of the last lines that belong to the table: headings and rows with no wide gap in them."""
-    found = [first]
+    first, found = table[0], table[:LOOK_BACK]
+    count = len(found)
     if len(lines) > 1 and _are_over_title(lines[-2], lines[-1], first, columns):
-        lines, found = lines[:-2], [*lines[-2:], first]
+        lines, found = lines[:-2], [*lines[-2:], *found]
     for line in reversed(lines):
-        if not _belongs_above(line, found[0], columns):
+        if not _belongs_above(line, found[0], columns) and not is_more_of(line, found, columns):
             break
         found.insert(0, line)
-    return found[:-1]
+    return found[:-count]
 
 
 def _are_over_title(headings: TableLine, title: TableLine, row: TableLine, columns: Columns) -> bool:
@@ -250,9 +253,9 @@ def _are_over_title(headings: TableLine, title: TableLine, row: TableLine, colum
     )
 
 
-def _belongs_below(line: TableLine, above: TableLine, columns: Columns) -> bool:
-    """A last row with no wide gap in it."""
-    return _is_next_line(above, line) and _is_tabbed(line, columns)
+def belongs_below(line: TableLine, table: list[TableLine], columns: Columns) -> bool:
+    """A last row with no wide gap in it, or the last line of a cell."""
+    return (_is_next_line(table[-1], line) and _is_tabbed(line, columns)) or is_more_of(line, table, columns)
 
 
 def _is_tabbed(line: TableLine, columns: Columns) -> bool:

@@ -4,11 +4,16 @@ from itertools import groupby, pairwise
 
 from refapp.importers.geometry import Box, bounds
 from refapp.importers.rulebooks.page_layout.model import Drawing, Shape, merged_spans
-from refapp.importers.rulebooks.page_layout.tables.text.cells import CELL_GAP, Cell, TableLine
-from refapp.importers.rulebooks.page_layout.tables.text.columns import ALIGNED, FEW_ROWS, MOST, Columns
+from refapp.importers.rulebooks.page_layout.tables.text.cells import CELL_GAP, Cell, TableLine, is_marker
+from refapp.importers.rulebooks.page_layout.tables.text.columns import (
+    ALIGNED,
+    CENTRED,
+    FEW_ROWS,
+    MOST,
+    Columns,
+)
 
 MIN_FLOOR = 0.8  # the share of the values' width that a line between rows covers; an underline covers less
-CENTRED = 1.5  # in ems, since the text of columns is not quite as wide as they are
 
 Placed = dict[int, Cell]  # a line's cells by column; one that spans several stands in each
 
@@ -17,16 +22,21 @@ class TextGrid:
     def __init__(self, lines: list[TableLine], drawings: list[Drawing]) -> None:
         self.lines = lines
         self.box = bounds(line.box for line in lines)
-        self.columns = Columns(lines)
+        rests = {line: cell for above, line in pairwise(lines) if (cell := line.goes_on_with(above))}
+        self.columns = Columns([line for line in lines if line not in rests])
         self.is_doubtful = False  # some cell has no clear place
         self.floors = self._floors(drawings) if len(self.columns) > 1 else {}
         rulings = [box for shape, box in drawings if shape is Shape.RULING and box.touches(self.box)]
         self.walls = [box for box in rulings if box.width < box.height]
         self.titles = {index for index in range(1, len(lines) - 1) if self._names_group(index)}
-        self.placed = [
-            {0: line.cells[0]} if index in self.titles else self.place(self.columns.cells_of(line))
-            for index, line in enumerate(lines)
-        ]
+        self.placed: list[Placed] = []
+        for index, line in enumerate(lines):
+            if line in rests:
+                self.placed.append({self.columns.covered(rests[line])[0]: line.cells[0]})
+            elif index in self.titles:
+                self.placed.append({0: line.cells[0]})
+            else:
+                self.placed.append(self.place(self.columns.cells_of(line)))
 
     @property
     def is_headed(self) -> bool:
@@ -105,7 +115,8 @@ class TextGrid:
                 self.is_doubtful = True  # its width is only an estimate
             if before := placed.get(free[0]):
                 is_apart = cell.left - before.right > 3 * CELL_GAP * cell.size
-                self.is_doubtful |= is_apart or (before.is_result and cell.is_result)
+                are_results = before.is_result and cell.is_result and not is_marker(before.text)
+                self.is_doubtful |= is_apart or are_results
                 cell = Cell.of(before.fragments + cell.fragments)
             placed |= dict.fromkeys(free, cell)
         return placed

@@ -7,9 +7,9 @@ from itertools import groupby
 from refapp.importers.rulebooks.heading_rows import one_heading_row
 from refapp.importers.rulebooks.page_layout.model import Shape
 from refapp.importers.rulebooks.page_layout.tables.text.cells import Cell, TableLine, table_lines
-from refapp.importers.rulebooks.page_layout.tables.text.columns import Cuts
+from refapp.importers.rulebooks.page_layout.tables.text.columns import CENTRED, Cuts
 from refapp.importers.rulebooks.page_layout.tables.text.extent import MAX_HEADING_LINES, MAX_ROW_SPACE
-from refapp.importers.rulebooks.page_layout.tables.text.grid import CENTRED, Placed, TextGrid
+from refapp.importers.rulebooks.page_layout.tables.text.grid import Placed, TextGrid
 
 
 def heading_depth(grid: TextGrid) -> int:

@@ -7,9 +7,9 @@ Where all leave a doubt, a line stays a row of its own, as it is printed.
 import re
 from itertools import accumulate, pairwise
 
-from refapp.importers.rulebooks.page_layout.model import Shape
-from refapp.importers.rulebooks.page_layout.tables.text.cells import LETTER, Cell, is_result
-from refapp.importers.rulebooks.page_layout.tables.text.extent import MAX_WRAP_STEP
+from refapp.importers.rulebooks.characters import ICON
+from refapp.importers.rulebooks.page_layout.model import Fragment, Shape
+from refapp.importers.rulebooks.page_layout.tables.text.cells import LETTER, MAX_WRAP_STEP, Cell, is_result
 from refapp.importers.rulebooks.page_layout.tables.text.grid import Placed, TextGrid
 from refapp.importers.rulebooks.page_layout.tables.text.headings import heading_depth, headings
 from refapp.importers.rulebooks.paragraphs import ends_sentence
@@ -21,14 +21,20 @@ ROW_SPACE = 0.25  # rows that are so much further apart than wrapped lines are t
 
 MIN_WRAPPED_WORDS = 3  # a cell with fewer had room for more
 
-_LAST_DOTS = re.compile(r" ?\.{2,}$", re.MULTILINE)
+_LAST_DOTS = re.compile(r" ?\.(?: ?\.)+$", re.MULTILINE)
 
 
-def rows_of(grid: TextGrid) -> list[list[str]]:
-    """It marks the grid as doubtful if cells or rows seem to have run together."""
+def rows_of(grid: TextGrid) -> tuple[list[list[str]], list[list[list[Fragment]]]]:
+    """The text of all its rows, and the fragments of those under the headings.
+
+    It marks the grid as doubtful if cells or rows seem to have run together.
+    """
     depth = heading_depth(grid)
     starts = _RowFinder(grid, depth).starts()
-    rows = [_texts(grid, grid.placed[start:end]) for start, end in pairwise([*starts, len(grid.lines)])]
+    held = [_cells(grid, grid.placed[start:end]) for start, end in pairwise([*starts, len(grid.lines)])]
+    rows = [[join("\n", (line.text for line in cell)) for cell in row] for row in held]
+    fragments = {id(cell): [one for line in cell for one in line.fragments] for row in held for cell in row}
+    cells = [[fragments[id(cell)] for cell in row] for row in held]
     if any(line.has_leader for line in grid.lines):  # two or three dots are too few to be known for a leader
         rows = [[substitute(_LAST_DOTS, lambda _: "", cell) for cell in row] for row in rows]
     body = rows if depth else rows[1:]
@@ -38,11 +44,11 @@ def rows_of(grid: TextGrid) -> list[list[str]]:
         or any(_has_long_label(grid, line) for line in grid.placed[max(depth, 1) :])
         or has_centred_labels
     )
-    return [headings(grid, depth), *rows] if depth else rows
+    return [headings(grid, depth), *rows] if depth else rows, cells
 
 
 def _are_stacked_results(text: str) -> bool:
-    lines = text.split("\n")
+    lines = [line for line in text.split("\n") if line and not ICON.fullmatch(line)]
     return len(lines) > 1 and all(is_result(one) and one[0] != "(" and one[-1] not in ",/-" for one in lines)
 
 
@@ -52,8 +58,8 @@ def _has_long_label(grid: TextGrid, line: Placed) -> bool:
     return is_lacking and line[0].right > grid.columns[1].centre and grid.columns.is_dense(1)
 
 
-def _texts(grid: TextGrid, lines: list[Placed]) -> list[str]:
-    """The cells of one row."""
+def _cells(grid: TextGrid, lines: list[Placed]) -> list[list[Cell]]:
+    """The lines of each cell of one row."""
     held: dict[int, list[Cell]] = {}  # the columns of a merged cell share one list
     for line in lines:
         for column, cell in line.items():
@@ -65,7 +71,7 @@ def _texts(grid: TextGrid, lines: list[Placed]) -> list[str]:
     for column, cell in tops.items():
         if column and tops.get(column - 1) is not cell:
             held |= dict.fromkeys(_merged_columns(grid, tops, column), held[column])
-    return [join("\n", (cell.text for cell in held.get(column, []))) for column in range(len(grid.columns))]
+    return [held.get(column, []) for column in range(len(grid.columns))]
 
 
 def _merged_columns(grid: TextGrid, row: Placed, column: int) -> range:
@@ -120,7 +126,7 @@ class _RowFinder:
     def _is_far_row(self, index: int) -> bool:
         above, line = self.grid.lines[index - 1 : index + 1]
         cells = self.grid.placed[index]
-        is_new = 0 in cells and len(cells) > 1 and not any(cell.goes_on for cell in cells.values())
+        is_new = 0 in cells and len(cells) > 1 and not line.cells[-1].goes_on
         is_term = is_new and bool(cells[0].fragments[0].lead) and not line.cells[-1].fragments[0].lead
         return is_term and above.step_to(line) > MAX_WRAP_STEP
 

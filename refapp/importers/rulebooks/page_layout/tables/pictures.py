@@ -1,46 +1,62 @@
-"""Cells that stand next to a table and were left out of it, which show that it is only a piece of one."""
+"""Tables that are shown as pictures, and the stray cells round a table that show it to be only a piece."""
 
 from collections import defaultdict
 from itertools import pairwise, permutations
-from statistics import median
 
 from refapp.importers.geometry import Box, bounds
+from refapp.importers.rulebooks.heading_rows import is_emphasised
 from refapp.importers.rulebooks.numbers import opens_rule
-from refapp.importers.rulebooks.page_layout.model import Fragment, Page, Shape, rows
-from refapp.importers.rulebooks.page_layout.tables.text.cells import is_result, table_lines
-from refapp.importers.rulebooks.page_layout.tables.text.columns import FEW_ROWS
-from refapp.importers.rulebooks.page_layout.tables.text.extent import MAX_WRAP_STEP
-from refapp.importers.rulebooks.page_layout.tables.text.grid import TextGrid
+from refapp.importers.rulebooks.page_layout.insets import without_side_labels
+from refapp.importers.rulebooks.page_layout.model import Fragment, Page, Shape, rows, wrapped_text
+from refapp.importers.rulebooks.page_layout.tables.model import PageTable
+from refapp.importers.rulebooks.page_layout.tables.text.cells import MAX_WRAP_STEP, is_result, table_lines
+from refapp.importers.rulebooks.page_layout.tables.text.columns import FEW_ROWS, MOST, Columns
+from refapp.importers.rulebooks.page_layout.tables.text.extent import MAX_ROW_STEP
+from refapp.importers.rulebooks.page_layout.tables.text.neighbours import may_be_more_of
 from refapp.importers.rulebooks.paragraphs import BULLET, LIST_LABEL, Area, Paragraph
 
 MAX_COLUMN_GAP = 6  # in ems
 MAX_LABEL_CHARS, MAX_HEADINGS_CHARS = 25, 33  # a longer line is running text
+MAX_PIECE_GAP = 0.008  # of the sheet's height: less than a line, so no title stands between them
 MAX_GROWTH = 60  # rows and columns that one table may gain
 
 
-def is_piece(grid: TextGrid, page: Page) -> bool:
-    """Whether more rows stand above or below it at its spacing, or more results beside it."""
-    size = grid.lines[-1].size
-    step = median(above.step_to(below) for above, below in pairwise(grid.lines))
-    for row in _nearest_rows(grid.box, page.fragments, (1.2 * step - 1) * size):
-        cells = grid.columns.cells_of(table_lines([row])[0])
-        is_in_line = all(grid.columns[grid.columns.covered(cell)[0]].is_in_line(cell) for cell in cells)
-        if _is_row_of(row, grid.box) and len(cells) > len(grid.columns) / 2 and is_in_line:
-            return True
+def is_piece(table: PageTable, page: Page) -> bool:
+    """Whether more of it stands above or below it, or more results beside it."""
+    others, size = table.others(page), table.size
+    near = [table_lines([row])[0] for row in _nearest_rows(table.box, others, MAX_ROW_STEP * size)]
+    if table.is_ruled:  # its frame bounds the cells, but the headings or more rows may stand outside
+        near = [line for line in near if len(line.cells) > 1 and not is_emphasised(table.rows[0])]
+    results = _results_beside(table.box, page.fragments, MAX_COLUMN_GAP * size)
+    if not near and not results:
+        return False
+    lines = table_lines(rows(without_side_labels(table.fragments)))
+    columns = Columns(lines)
+    if len(columns) < 2:
+        return False
+    if any(may_be_more_of(line, lines, columns) for line in near):
+        return True
     # Results are another table's if they stand much further off than its columns do, or by other lines.
-    widest_gap = max(after.left - before.right for before, after in pairwise(grid.columns.all))
-    results = _results_beside(grid.box, page.fragments, min(MAX_COLUMN_GAP * size, 1.5 * widest_gap + size))
+    widest_gap = max(after.left - before.right for before, after in pairwise(columns.all))
+    results = _results_beside(table.box, page.fragments, min(MAX_COLUMN_GAP * size, 1.5 * widest_gap + size))
     marks = [
         box for shape, box in page.drawings if shape in (Shape.FILL, Shape.RULING) and box.width > 4 * size
     ]
-    others = [box.grown(0, size) for box in marks if box.shared_width(grid.box) < 0]
-    is_striped_apart = bool(grid.floors) and any(box.overlaps(one.box) for box in others for one in results)
-    return bool(results) and not is_striped_apart
+    apart = [box.grown(0, size) for box in marks if box.shared_width(table.box) < 0]
+    return bool(results) and not any(box.overlaps(one.box) for box in apart for one in results)
 
 
-def whole_table(grid: TextGrid, page: Page) -> Box:
+def table_picture(table: PageTable, page: Page) -> Paragraph:
+    assert page.sheet
+    box = table.box if table.is_ruled else _with_strays(table, page)
+    picture = page.sheet.picture(box.grown(4), wrapped_text(table.fragments))
+    picture.is_table = True
+    return Paragraph("", page=page.label, picture=picture, areas=[page.sheet.area(box)])
+
+
+def _with_strays(table: PageTable, page: Page) -> Box:
     """The place of the table and of all the stray cells round it, so that a picture shows the whole."""
-    box, size = grid.box, grid.lines[-1].size
+    box, size = bounds(one.box for one in table.fragments), table.size
     for _ in range(MAX_GROWTH):
         strays = _results_beside(box, page.fragments, MAX_COLUMN_GAP * size)
         for row in _nearest_rows(box, page.fragments, MAX_WRAP_STEP * size):
@@ -57,9 +73,9 @@ def whole_table(grid: TextGrid, page: Page) -> Box:
 
 def _nearest_rows(box: Box, fragments: list[Fragment], reach: float) -> list[list[Fragment]]:
     """The line just above the box and the one just below it."""
-    near = [one for one in fragments if one.left < box.right and box.left < one.right]
-    above = [one for one in near if box.top - reach < one.box.bottom and one.box.centre[1] < box.top]
-    below = [one for one in near if box.bottom < one.box.centre[1] and one.box.top < box.bottom + reach]
+    near = [one for one in fragments if one.left < box.right and box.left < one.right and not one.rise]
+    above = [one for one in near if box.top - reach < one.box.bottom and one.box.y < box.top]
+    below = [one for one in near if box.bottom < one.box.y and one.box.top < box.bottom + reach]
     return rows(above)[-1:] + rows(below)[:1]
 
 
@@ -103,7 +119,8 @@ def with_pieces_joined(paragraphs: list[Paragraph]) -> list[Paragraph]:
             if not whole.picture or id(whole) in joined or id(piece) in joined:
                 continue
             box, other = Box(*whole.areas[0][1:]), Box(*piece.areas[0][1:])
-            if box.holds(other):
+            is_as_wide = box.shared_width(other) > MOST * max(box.width, other.width)
+            if box.holds(other) or (is_as_wide and box.grown(0, MAX_PIECE_GAP).overlaps(other)):
                 whole.areas = [Area(whole.areas[0].sheet, *bounds([box, other]))]
                 assert whole.picture.area
                 shown = bounds([Box(*whole.picture.area[1:]), other])

@@ -1,0 +1,158 @@
+"""Every rebuilt table is held against its page: it is whole, or else it is no table."""
+
+import pytest
+
+from refapp.importers.geometry import Box, bounds
+from refapp.importers.rulebooks.page_layout.fragments import fragment_of
+from refapp.importers.rulebooks.page_layout.model import Drawing, Page, Shape, Sheet, Type, Word, wrapped_text
+from refapp.importers.rulebooks.page_layout.tables.model import PageTable
+from refapp.importers.rulebooks.page_layout.tables.verify import is_verified
+from tests.importers.rulebooks.books import read_book
+from tests.importers.rulebooks.test_drawn_pages import GRID, Book
+from tests.importers.rulebooks.test_tables import BOLD_HEADINGS, found, typed
+
+ROWS = [
+    ["Picket", "Slow", "Weak"],
+    ["Wagon", "Slow", "None"],
+    ["Scout", "Fast", "Fair"],
+    ["Gun", "Slow", "Far"],
+]
+XS = (40, 140, 240)
+
+
+def printed(text, x, y):
+    words = []
+    for word in text.split(" "):
+        if word:
+            words.append(Word(word, x, x + 5 * len(word), y, Type("Times", 10), index=1000 * y + x))
+        x += 5 * len(word) + 2
+    return fragment_of(words)
+
+
+def plain_cells():
+    return [
+        [[printed(text, x, 100 + 14 * at)] for text, x in zip(row, XS, strict=True)]
+        for at, row in enumerate(ROWS)
+    ]
+
+
+def verified(cells, others=(), drawings=()):
+    fragments = [one for row in cells for cell in row for one in cell]
+    rows = [[wrapped_text(cell) if cell else "" for cell in row] for row in cells]
+    table = PageTable(bounds(one.box for one in fragments), rows, cells, fragments, is_ruled=False)
+    return is_verified(table, Page("1", [*fragments, *others], list(drawings), Sheet(1, 600, 800)))
+
+
+def test_a_table_under_its_title_and_between_lines_passes():
+    lines = [Drawing(Shape.RULING, Box(35, y, 280, y)) for y in (90, 104, 146)]
+    assert verified(
+        plain_cells(), [printed("The units that may cross a ford in the dry season", 40, 84)], lines
+    )
+
+
+@pytest.mark.parametrize(
+    "others",
+    [
+        [("lost", 90, 114)],
+        [("Cart", 40, 156), ("Slow", 140, 156), ("None", 240, 156)],
+        [("and wide", 240, 153)],
+        [("Crew", 50, 153)],
+    ],
+    ids=["a word within it", "another row", "the rest of a value", "the rest of a label"],
+)
+def test_words_that_are_left_out_fail_it(others):
+    assert not verified(plain_cells(), [printed(*other) for other in others])
+
+
+@pytest.mark.parametrize(
+    "drawings",
+    [
+        [(Shape.RULING, Box(55, 88, 55, 104))],
+        [(Shape.RULING, Box(150, 102, 150, 108))],
+        [(Shape.IMAGE, Box(190, 105, 202, 117))],
+    ],
+    ids=["a line through a word", "a branch of a tree", "a picture in no cell"],
+)
+def test_drawings_that_it_does_not_explain_fail_it(drawings):
+    assert not verified(plain_cells(), drawings=[Drawing(*drawing) for drawing in drawings])
+
+
+def test_rows_that_are_joined_across_a_line_or_a_space_fail_it():
+    first, second, third, last = plain_cells()
+    joined = [above + below for above, below in zip(first, second, strict=True)]
+    assert verified([joined, third, last])
+    assert not verified([joined, third, last], drawings=[Drawing(Shape.RULING, Box(30, 104, 280, 104))])
+    spaced = [above + below for above, below in zip(second, last, strict=True)]
+    assert not verified([first, spaced])
+
+
+def test_columns_that_are_joined_across_a_gap_fail_it():
+    assert not verified([[label, speed + attack] for label, speed, attack in plain_cells()])
+
+
+def test_a_phrase_that_is_cut_between_two_columns_fails_it():
+    cells = plain_cells()
+    cells[1][:2] = [printed("Heavy wagon of", 40, 114)], [printed("Dunmore", 106, 114)]
+    assert not verified(cells)
+
+
+def test_a_last_cell_that_stops_in_mid_sentence_fails_it():
+    cells = plain_cells()
+    cells[-1][-1] = [printed("Far, if next to", 240, 142)]
+    assert not verified(cells)
+
+
+def test_two_striped_tables_side_by_side_fail_it():
+    cells = [[*row, [printed("Ash", 340, 100 + 14 * at)]] for at, row in enumerate(plain_cells())]
+    stripes = [Drawing(Shape.FILL, Box(left, 105, left + 190, 118)) for left in (35, 235)]
+    assert verified(cells)
+    assert not verified(cells, drawings=stripes)
+
+
+@pytest.fixture
+def book(tmp_path):
+    book = Book(tmp_path / "book.pdf")
+    book.rule(40, 60, "1.1 Fords")
+    return book
+
+
+def test_a_list_in_columns_is_a_list(book):
+    typed(book, [["Ash (2)", "Mere (4)"], ["Dun (1)", "Tor (3)"], ["Fen (5)", "Weir (6)"]], (40, 120))
+    items = [paragraph.text for paragraph in book.sections()["1.1"].body if paragraph.depth]
+    assert items == ["Ash (2)", "Dun (1)", "Fen (5)", "Mere (4)", "Tor (3)", "Weir (6)"]
+
+
+def test_lettered_headings_are_no_table(book):
+    for at, (letter, title) in enumerate([("D", "Special Fords"), ("E", "Units"), ("F", "Questions")]):
+        book.words(40, 160 + 34 * at, letter, "Times-Bold", 14)
+        book.words(68, 160 + 34 * at, title, "Times-Bold", 14)
+    assert found(book) == []
+
+
+def test_the_upper_line_of_some_headings_joins_them(book):
+    typed(book, [["Adjusted"], ["Die Roll", "Result"]], (40, 140), font="Times-Bold")
+    typed(book, [["1-2", "Rout"], ["3-4", "Hold"], ["5-6", "Rally"]], (40, 140), top=176)
+    ((headings, *_),) = found(book)
+    assert headings == ["Adjusted Die Roll", "Result"]
+
+
+def test_a_row_whose_roll_fills_its_column_is_kept(book):
+    book.words(40, 137, "1, 2, 3 The picket is alone.")
+    typed(book, [["4", "It has one friend."], ["5", "It has two."], ["6", "It leads a band."]], (40, 67.5))
+    assert found(book)[0][0] == ["1, 2, 3", "The picket is alone."]
+
+
+def test_a_title_in_the_frame_parts_tables_with_other_columns(book):
+    top = [["Die", "Dry", "Wet"], ["1", "A", "B"], ["2", "B", "C"]]
+    rows = [*top, ["Snow", "", ""], ["1-3", "Deep", ""], ["4-6", "Thin", ""]]
+    spans = [("SPAN", (0, 3), (-1, 3)), ("SPAN", (1, 4), (-1, 4)), ("SPAN", (1, 5), (-1, 5))]
+    book.table(40, 130, rows, GRID, BOLD_HEADINGS, *spans)
+    assert found(book) == [top, [["1-3", "Deep"], ["4-6", "Thin"]]]
+
+
+def test_a_typed_table_keeps_its_headings_and_groups_over_blank_lines(saved):
+    text = "1.1 Fords\n\nRoll for each.\n\nDie     Dry     Wet\n\n"
+    groups = [[f"{die}       AE      DR" for die in dice] for dice in ("123", "456")]
+    sections = read_book(saved("book.txt", text + "\n\n".join(map("\n".join, groups)))).sections
+    (rows,) = [paragraph.rows for section in sections for paragraph in section.body if paragraph.rows]
+    assert [row[0] for row in rows] == ["Die", *"123456"]
