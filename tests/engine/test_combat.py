@@ -78,10 +78,7 @@ def test_what_is_ambiguous_or_conditional_is_not_guessed(text):
 
 def test_a_terrain_s_shift_of_plus_one_is_not_taken_to_help_the_attacker():
     chart = read_terrain_chart([["Terrain", "Shift"], ["Woods", "+1"], ["Marsh", "-1"]])
-    assert (chart.terrains[0].effects, chart.not_understood) == (
-        (),
-        [("Woods", "+1")],
-    )
+    assert (chart.terrains[0].effects, chart.not_calculated) == ((), ["Woods (+1)"])
 
 
 def test_a_hexside_s_shift_counts_though_the_rest_of_its_cell_is_a_reminder():
@@ -92,18 +89,17 @@ def test_a_hexside_s_shift_counts_though_the_rest_of_its_cell_is_a_reminder():
 
 
 def test_a_column_of_other_movement_costs_is_no_reminder():
-    assert (
-        read_terrain_chart([["Terrain", "Other MP Cost", "Combat"], ["City", "1", "1L"]]).not_understood == []
-    )
+    (city,) = read_terrain_chart([["Terrain", "Other MP Cost", "Combat"], ["City", "1", "1L"]]).terrains
+    assert (city.not_understood, city.notes) == ((), ())
 
 
 def test_columns_that_are_alternatives_are_not_added_up():
     chart = read_terrain_chart([["Terrain", "Fire", "Melee"], ["Woods", "1L", "2L"]])
     assert chart.terrains[0].effects == ()
-    assert chart.not_understood == [("Woods", "Fire 1L"), ("Woods", "Melee 2L")]
+    assert chart.terrains[0].not_understood == ("Fire 1L", "Melee 2L")
     chart = read_terrain_chart([["Terrain", "Shift", "DRM"], ["Woods", "1L*", "-1"]])
     assert [effect.amount for effect in chart.terrains[0].effects] == ["1L", "-1"]
-    assert chart.not_understood == [("Woods", 'see the footnote to "1L*"')]
+    assert chart.terrains[0].notes == ('see the footnote to "1L*"',)
 
 
 @pytest.mark.parametrize(

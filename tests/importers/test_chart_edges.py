@@ -17,6 +17,8 @@ ODDS, RESULTS = ["1-3", "1-1", "6-1"], {"AE", "DE", "1/-"}
         ("Treat odds below 1-3 as 1/-.", {"below": {"result": "1/-"}}),
         ("Odds greater than 6-1 are treated as 6-1.", {"above": "nearest"}),
         ("Above 6-1: DE", {"above": {"result": "DE"}}),
+        ("Odds of 7-1 or more are an automatic DE.", {"above": {"result": "DE"}}),
+        ("Attacks at 1-4 or less are not allowed.", {"below": "forbidden"}),
     ],
 )
 def test_an_edge_is_read(sentence, keys):

@@ -839,3 +839,19 @@ def test_a_key_in_one_paragraph_explains_results_of_several_words(aid):
         )
     )
     assert aid.calculate("raid", [5])["meaning"] == "Lose a supply"
+
+
+def test_a_footnote_or_a_meaning_that_stands_apart_reaches_the_result(aid):
+    star = TextBlock(["Number = Water drawn.", "*The well may run dry."], "1 0.05 0.45 0.45 0.5")
+    mine = TextBlock(["Mine : The unit stops."], RIGHT)
+    aid(
+        table("Wells", "Die|Town:|Oasis:\n1-3|Mine 4+|10†\n4-6|20*|30"), blocks=[star, mine], columns="choice"
+    )
+    meanings = [
+        aid.calculate("wells", [die], column=name)["meaning"] for name in ("Town", "Oasis") for die in (1, 4)
+    ]
+    assert meanings[:3] == [
+        "Mine = The unit stops",
+        "* = The well may run dry.",
+        "It has a footnote on the printed chart",
+    ]

@@ -29,8 +29,8 @@ class Range(NamedTuple):
         return (self.low is None or value >= self.low) and (self.high is None or value <= self.high)
 
 
-_LESS = r"(?:or|and|&) (?:less|fewer|lower|below|under|worse)|-"
-_MORE = r"(?:or|and|&) (?:more|higher|above|over|up|better|greater)|\+"
+_LESS = r"(?:or|and|&) ?(?:less|fewer|lower|below|under|worse)|-"
+_MORE = r"(?:or|and|&) ?(?:more|higher|above|over|up|better|greater)|\+"
 # Each way to write an open range: its pattern, the end that the number gives, and whether that is excluded.
 _OPEN_ENDED = (
     (re.compile(rf"(?:<=|=<|up to|at most) ?(.+)|(.+?) ?(?:{_LESS})"), "high", False),

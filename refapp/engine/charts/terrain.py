@@ -16,7 +16,8 @@ MAX_NAME_CHARS = 80
 MAX_ALTERNATIVES = 8  # combat columns, each of which is read by itself too
 
 _COMBAT_HEADING = re.compile(
-    r"combat|attack|defen|\b(att|def|dr|drms?|tem|crt|die|dice|cover|shock|odds)\b|shift|fire|melee|assault",
+    r"combat|attack|defen|\b(att|def|dr|drms?|tem|crt|die|dice|cover|shock|odds)\b|shift|fire|melee|assault"
+    r"|barrage|bombard",
     re.I,
 )
 _FALLBACK_HEADING = re.compile(r"effect|modifier", re.I)
@@ -73,13 +74,12 @@ class TerrainChart:
         return tuple(replace(terrain, entry=linked.entry) for terrain, linked in pairs)
 
     @property
-    def not_understood(self) -> list[tuple[str, str]]:
-        """Everything that becomes a reminder instead of being calculated, with its terrain's name."""
-        return [
-            (terrain.name, text)
-            for terrain in self.terrains
-            for text in (*terrain.not_understood, *terrain.notes)
-        ]
+    def not_calculated(self) -> list[str]:
+        """What a plain combat can only remind of. Empty where it is not clear which column that takes."""
+        terrains = self.for_combat("")
+        if self.by_column and terrains is self.terrains:
+            return []
+        return [f"{terrain.name} ({text})" for terrain in terrains for text in terrain.not_understood]
 
 
 def read_terrain_chart(

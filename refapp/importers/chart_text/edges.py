@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 
 from refapp.engine.charts.headings import read_ratio
 from refapp.engine.values import DASHES, Number, normalize
@@ -90,6 +91,8 @@ def read_column_edge(
     policy = None
     if is_the_edge and found.re is _BEYOND:
         policy = _policy(text[: found.start()], found["rest"], heading, results)
+    elif found.re is _OR_BEYOND and _is_next_whole_odds(found["heading"], heading):
+        policy = _policy(text[: found.start()], text[found.end() :], heading, results)
     return statements.add(edge, policy, sentence)
 
 
@@ -97,6 +100,14 @@ def _odds(text: str) -> Number:
     """0 if the text is no ratio."""
     odds = read_ratio(_bare(text))
     return (odds.low or 0) if odds else 0
+
+
+def _is_next_whole_odds(text: str, heading: str) -> bool:
+    """On a chart that ends at 4-1, "5-1 or more" is all that lies beyond it."""
+    odds, end = _odds(text), _odds(heading)
+    if not (odds and end):
+        return False
+    return odds - end == 1 or 1 / Fraction(odds) - 1 / Fraction(end) == 1
 
 
 def _are_odds_off_the_chart(text: str, headings: Sequence[str]) -> bool:

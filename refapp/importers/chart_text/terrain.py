@@ -10,11 +10,9 @@ _ONLY_ONE = re.compile(
     re.IGNORECASE,
 )
 _ALL = re.compile(r"(?<!not )(?<!non-)(?<!never )\bcumulative", re.IGNORECASE)
-# Many games add a hexside or a fort to the best terrain of the hex, or cap the sum.
-_HAS_EXCEPTIONS = re.compile(
-    r"\b(?:but|except|however|unless|max\w*|hex-? ?sides?|rivers?|fort\w*|trench\w*|tripled?|with)\b",
-    re.IGNORECASE,
-)
+_HAS_EXCEPTIONS = re.compile(r"\b(?:but|except|however|unless|max\w*|tripled?)\b", re.IGNORECASE)
+# Many games add one of these to the best terrain of the hex.
+_MAY_BE_ADDED = re.compile(r"\b(?:hex-? ?sides?|rivers?|fort\w*|trench\w*|with)\b", re.IGNORECASE)
 _OF_MOVEMENT = re.compile(r"\bmov|\bcosts?\b|\bmps?\b|\bsight|\blos\b|hindrance", re.IGNORECASE)
 
 
@@ -40,6 +38,6 @@ def terrain_keys(chart: str, headings: Sequence[str], sentences: Sequence[Senten
 
 def _take(sentence: str) -> str | None:
     only_one, adds = _ONLY_ONE.search(sentence), _ALL.search(sentence)
-    if _HAS_EXCEPTIONS.search(sentence) or (only_one and adds):
+    if _HAS_EXCEPTIONS.search(sentence) or (only_one and (adds or _MAY_BE_ADDED.search(sentence))):
         return None
     return "largest" if only_one else "all"

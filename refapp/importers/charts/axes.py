@@ -52,7 +52,7 @@ def _plain_heading(cell: Cell, head: Row) -> str:
     pair = re.fullmatch(r"(\+?(\d+)), ?(\+?(\d+))", cell.text)
     if pair and int(pair[4]) > int(pair[2]) + 1 and not any(span.holds(int(pair[2]) + 1) for span in others):
         return f"{pair[1]}..{pair[3]}"
-    return cell.text
+    return cell.text.rstrip(": ") or cell.text
 
 
 def check_rolls(layout: Layout, d66: bool) -> None:

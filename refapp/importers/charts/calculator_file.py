@@ -1,5 +1,6 @@
 """A chart as a calculator's file, with a grid that can be proofread against the print."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from refapp.engine.budget import Budget, TooMuchWork
@@ -27,6 +28,7 @@ from refapp.packs.model import Problem
 
 MAX_ALIGNED_WIDTH = 40
 
+_SEE_THE_FOOTNOTE = "It has a footnote on the printed chart"
 _TAKEN_NAMES = ("yes", "no", "roll", "modifier", "shift", *ROLL_PARTS)
 
 
@@ -147,12 +149,12 @@ def _number_input(chart: Chart, title: str) -> dict[str, object]:
 
 
 def _legend(chart: Chart) -> dict[str, str]:
-    """Over a single column of numbers, the heading says what they count."""
-    heading = chart.layout.columns[0].text
-    if chart.columns.kind != "single" or words.names_results(heading):
-        return chart.footnotes.legend
-    numbers = sorted(result for result in chart.layout.results if read_number(result) is not None)
-    return dict.fromkeys(numbers, heading.rstrip(":")) | chart.footnotes.legend
+    """Over a single column of numbers, the heading says what they count. A star is never left unsaid."""
+    heading, results = chart.layout.columns[0].text, sorted(chart.layout.results)
+    legend = {result: _SEE_THE_FOOTNOTE for result in results if re.search(r"\w[*†‡]+$", result)}
+    if chart.columns.kind == "single" and not words.names_results(heading):
+        legend |= {result: heading for result in results if read_number(result) is not None}
+    return legend | chart.footnotes.legend
 
 
 def _value_labels(columns: Row) -> dict[str, str]:

@@ -26,7 +26,8 @@ MAX_TITLE_CHARS = 100
 _UNUSUAL_THROW = re.compile(
     r"\b(?:high|low|larg|small)(?:er|est) (?:of (?:the )?)?(?:two |three |\d )?"
     r"(?:di(?:e|ce)\b(?! rolls?)|\dd\d+)"
-    r"|\bdifference (?:of|between) (?:the )?(?:two )?dice|\bmultiply (?:the )?(?:two )?dice",
+    r"|\bdifference (?:of|between) (?:the )?(?:two )?dice|\bmultiply (?:the )?(?:two )?dice"
+    r"|\b(?:die|roll) minus (?:\S+ ){1,2}(?:die|roll)\b",
     re.IGNORECASE,
 )
 

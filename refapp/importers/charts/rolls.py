@@ -18,6 +18,7 @@ FIRST_ROW_OF_A_SHORT_2D6 = 5
 MIN_SHARE_OF_D66_ROLLS = 0.9
 
 LIKE_A_MODIFIED_D6 = ("d10", "d10 from 0", "d12")
+FROM_0 = re.compile(r"from 0|\b0+ ?[-–] ?99?\b")
 _MODIFIED = re.compile(r"\b(?:adjusted|modified|final|net)\b")
 _TWO_DICE = re.compile(r"\bdr ?\(2\)|\b(?:2|two) dice\b")
 
@@ -200,8 +201,10 @@ def _modified_roll(listed: ListedRolls, dice: _Candidates, hints: DiceHints) -> 
         doubt = None if is_stated else _rows_beyond_dice(roll, listed)
         return Roll(roll, f"{rolls}, and {dice.source}", doubt, dice.possible)
     if "d6" in dice.hinted and low in D6_FIRST_ROWS and (high in D6_LAST_ROWS or (low, high) == (1, 5)):
-        others = dice.possible if len(dice.possible) > 1 else ["d6", "d8"]
+        others = [*dice.possible, "d8"] if high == 8 else dice.possible
         return Roll("d6", rolls, _rows_beyond_dice("d6", listed), others)
+    if dice.possible == ["d6"] and hints.may_guess and hints.sides != {6}:
+        return Roll("d6", rolls, _rows_beyond_dice("d6", listed), ["d6", "2d6", "d10"])
     if len(dice.worded) == 1 and (dice.worded != ["d6"] or hints.sides == {6}):
         return Roll(dice.worded[0], rolls, _rows_beyond_dice(dice.worded[0], listed), dice.possible)
     shown = [roll for roll in dice.hinted if roll in hints.shown]
@@ -228,7 +231,7 @@ def dice_named(words: str, listed: ListedRolls) -> str | None:
     if roll not in ("d10", "d100"):
         return roll
     readings = [roll, f"{roll} from 0"]
-    if re.search(r"from 0|\b0+ ?[-–] ?99?\b", words):
+    if FROM_0.search(words):
         return readings[1]
     exact = [dice for dice in listed.exact_dice() if dice in readings]
     possible = exact or [dice for dice in readings if listed.covers(dice)]

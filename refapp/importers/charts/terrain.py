@@ -172,17 +172,13 @@ def terrain_report(chart: TerrainChart, id: str, title: str) -> tuple[list[str],
     columns = " and ".join(f'"{column}"' for column in chart.combat_columns)
     kinds = counted(len(chart.terrains), "kind")
     found = [f'The terrain chart "{title}" ({id}): {kinds} of terrain, with combat effects from {columns}.']
-    unknown = [f"{terrain.name} ({text})" for terrain in chart.terrains for text in terrain.not_understood]
     if any(terrain.notes for terrain in chart.terrains):
         found.append("Its footnotes, and its columns on retreat, advance and the like, become reminders.")
+    texts = []
     if chart.by_column:
-        text = f"{columns} are alternatives. A combat takes the one that its title names, or else a plain "
-        return found, [Note(f'{text}"Combat" column. With neither, it only reminds you.', entry=id)]
-    if not unknown:
-        return found, []
-    return found, [
-        Note(
-            f"A combat shows these as reminders, and does not calculate them: {some(unknown, '; ')}.",
-            entry=id,
-        )
-    ]
+        choice = 'A combat takes the one that its title names, or else a plain "Combat" column'
+        texts.append(f"{columns} are alternatives. {choice}. With neither, it only reminds you.")
+    if chart.not_calculated:
+        unknown = some(chart.not_calculated, "; ")
+        texts.append(f"A combat shows these as reminders, and does not calculate them: {unknown}.")
+    return found, [Note(text, entry=id) for text in texts]

@@ -27,8 +27,7 @@ def link_terrain_charts(sections: dict[str, Section], problems: list[Problem]) -
             for terrain in chart.terrains
         ]
         charts[section.id] = replace(chart, terrains=tuple(terrains))
-        by_hand = [f"{terrain.name} ({text})" for terrain in terrains for text in terrain.not_understood]
-        if by_hand and not chart.by_column:
+        if by_hand := chart.not_calculated:
             doubt = f"A combat shows these as reminders, and does not calculate them: {'; '.join(by_hand)}."
             details = section.details.model_copy(update={"doubts": (*section.details.doubts, doubt)})
             sections[section.id] = replace(section, details=details)

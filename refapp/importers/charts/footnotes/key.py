@@ -19,6 +19,8 @@ _CODES = rf"{_SHORT_CODE}(?:(?:, | or |,? \(or ){_SHORT_CODE}\)?){{1,7}}|{_CODE}
 _CODES_AND_SIGN = re.compile(
     rf"(?:^|(?<=[.,;] )|(?<= )(?=\S{{1,3}} = |\S{{0,2}}#—))(?P<codes>{_CODES})(?P<sign> ?[:=] ?| [-–—] |—|\t)"
 )
+_IN_WORDS = re.compile(r"^(?=.{1,40}$).*(?:[a-z]{3}| [a-z]{2})")
+_TRAILING_NUMBER = re.compile(r" [-+]?\d+\+?$")
 _RUN_ON = re.compile(r" (?:(?P<code>[^\W\d]\w{0,3}) [-–—=] (?=[^\W\d])|Expla\w+ of [Rr]esults)")
 _HEADING = re.compile(r"^(?:explanation|key|legend|results?)\b[\w ]{0,25}: ", re.IGNORECASE)
 
@@ -53,10 +55,8 @@ class Key:
         line = _HEADING.sub("", line)
         footnote = None if is_prose else read_footnote(line)
         if footnote and footnote[0] in self._marks:
-            self._meanings[self._marks[footnote[0]]] = footnote[1]
+            self._meanings.setdefault(self._marks[footnote[0]], footnote[1])  # its own come first
             self.runs_on = False
-            return True
-        if self._read_phrases(line):
             return True
         starts = [
             found
@@ -72,7 +72,7 @@ class Key:
         for found, codes in zip(starts, known, strict=True):
             self._lists_other_numbers |= found.start() == 0 and found["codes"].isdecimal() and not codes
         if not any(known):
-            return self._read_unpunctuated(line)
+            return self._read_phrases(line) or self._read_unpunctuated(line)
         ends = [found.start() for found in starts[1:]]
         for found, codes, end in zip(starts, known, [*ends, len(line)], strict=True):
             meaning = line[found.end() : end].partition(" *")[0].strip(" ,;.")
@@ -84,14 +84,18 @@ class Key:
         return True
 
     def _read_phrases(self, line: str) -> bool:
-        """Reads "Unit lost = ... No entry = ...", where results of several words are explained in turn."""
-        phrases = [result for result in self._results if " " in result and f"{result} = " in line]
-        if not phrases:
+        """Reads "Unit lost = ... Mine: ...", for results in words. "Mine" explains "Mine 4+"."""
+        phrases: dict[str, list[str]] = {}
+        for result in filter(_IN_WORDS.search, self._results):
+            for phrase in {result, _TRAILING_NUMBER.sub("", result)}:
+                phrases.setdefault(phrase, []).append(result)
+        if not any(phrase in line for phrase in phrases):
             return False
-        known = "|".join(map(re.escape, sorted(self._results, key=len, reverse=True)))
-        before, *parts = re.split(rf"(?<!\S)({known}) = ", line)
-        for result, meaning in zip(parts[::2], parts[1::2], strict=True):
-            self._meanings.setdefault(result, meaning.strip(" ,;."))
+        known = "|".join(map(re.escape, sorted(phrases, key=len, reverse=True)))
+        before, *parts = re.split(rf"(?:^|(?<=[.!] ))({known}) ?[=:] ", line)
+        for phrase, meaning in zip(parts[::2], parts[1::2], strict=True):
+            for result in phrases[phrase]:
+                self._meanings.setdefault(result, meaning.strip(" ,;."))
         self.runs_on = bool(before)
         return bool(parts)
 

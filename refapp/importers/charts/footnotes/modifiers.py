@@ -117,6 +117,7 @@ def read_modifier(line: str, headings: Headings) -> PrintedModifier | None:
             or not re.search(r"[^\W\d]{2}|\d{4}|\d[-:]\d", name)
         ):
             return None
+        name = re.sub(r"^[\"“”•·] ", "", name)  # a misread bullet
         name = name[0].upper() + name[1:]
         printed = line.replace("\t", " ")
         return PrintedModifier(name, effects, printed, headings.scope, is_counted, is_assumed)

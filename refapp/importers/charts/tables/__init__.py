@@ -17,7 +17,7 @@ from refapp.importers.charts.tables.detect import is_rolled_on
 from refapp.importers.charts.tables.model import Table, TextBlock
 from refapp.importers.charts.tables.questions import import_one_of_several, with_answers
 from refapp.importers.charts.tables.single import import_table
-from refapp.importers.charts.tables.target_numbers import comparison_in
+from refapp.importers.charts.tables.target_numbers import comparison_in, holds_bare_targets
 from refapp.importers.charts.terrain import find_terrain_table
 from refapp.importers.draft import Draft, ImportRefused, Note
 from refapp.importers.job import Options
@@ -104,7 +104,8 @@ def _with_ways_to_hit(tables: Mapping[str, Table], blocks: Sequence[TextBlock]) 
         lines = list(filter(comparison_in, block.lines))
         table = nearby.nearest(nearby.Placed("", *nearby.placed_at(block.area)), list(places.values()))
         for id in [id for id, place in places.items() if lines and place is table]:
-            tables[id] = replace(tables[id], introduction=lines[0])
+            introduced = replace(tables[id], introduction=lines[0])
+            tables[id] = introduced if holds_bare_targets(introduced) else tables[id]
     return tables
 
 

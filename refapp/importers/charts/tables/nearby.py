@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from refapp.engine.charts.headings import FOOTNOTE_MARK
 from refapp.importers.chart_text import titles
 from refapp.importers.charts import words
 from refapp.importers.charts.footnotes import read_footnotes
@@ -115,9 +116,15 @@ def lists_modifiers(block: Placed) -> bool:
 
 def _explains(block: Placed, table: Placed) -> bool:
     legend = read_footnotes(block.lines, table.results).legend
+    marks = {mark for result in table.results for mark in re.findall(FOOTNOTE_MARK, result)}
+    if any(line.startswith(tuple(marks)) for line in block.lines):
+        return nearest(block, [table]) is not None
     codes = [result for result in legend if re.search("[A-Za-z]", result)]
     # A long key may come in several blocks. Abbreviations such as DE are this table's in any of them.
     abbreviations = [code for code in codes if re.fullmatch("[A-Z]{2,3}", code)]
+    in_words = tuple(code.split()[0] for code in codes if re.search("[a-z]{3}", code))
+    if block.lines[0].startswith(in_words):  # a result in words is no other table's
+        return True
     explains_most = len(codes) >= MIN_RESULTS_EXPLAINED and len(legend) * 2 >= len(table.results)
     return explains_most or len(abbreviations) >= MIN_RESULTS_EXPLAINED
 

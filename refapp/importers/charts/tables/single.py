@@ -59,7 +59,9 @@ def import_table(
 
 
 def _why_no_calculator(table: Table, refusal: ImportRefused, entry: str | None) -> list[Note]:
-    """Nothing for a table that only looked like odds, as times of day do."""
+    """Nothing for a list of modifiers, or for a table that only looked like odds, as times of day do."""
+    if words.heads_modifiers(table.rows[0][0]):
+        return []
     names_dice = any(words.names_dice(cell) for row in table.rows[:3] for cell in row)
     if not (refusal.question or names_dice or table.mentions_rolling or titles.names_combat(table.title)):
         return []

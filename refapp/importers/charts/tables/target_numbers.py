@@ -10,7 +10,7 @@ from refapp.importers.chart_text.dice import DiceHints, dice_mentioned
 from refapp.importers.charts import words
 from refapp.importers.charts.footnotes import Footnotes, read_footnotes
 from refapp.importers.charts.layout import ranges_of
-from refapp.importers.charts.rolls import USUAL, ListedRolls, Roll, dice_question, given_roll
+from refapp.importers.charts.rolls import FROM_0, USUAL, ListedRolls, Roll, dice_question, given_roll
 from refapp.importers.charts.tables.model import Table
 from refapp.importers.draft import ImportRefused
 from refapp.importers.job import Options
@@ -177,7 +177,8 @@ def _may_be_misread(text: str) -> bool:
 
 def _has_rolls_as_headings(head: Row, body: list[Row]) -> bool:
     """As under "Die", where cells such as 1-2 are losses."""
-    has_scale = words.is_scale([row[0] for row in body]) or words.is_scale(head[1:])
+    is_turned = words.is_scale(head[1:]) and not _NAMES_TARGETS.search(head[0].text)
+    has_scale = is_turned or words.is_scale([row[0] for row in body])
     return has_scale and words.names_dice(head[0].text)
 
 
@@ -221,6 +222,8 @@ def _roll(possible: list[str], spans: Sequence[Range], texts: Sequence[str], hin
         fitting = [roll for roll in fitting if "d100" not in roll] or fitting
     dice = read_dice(fitting[0])
     agrees = len(dice.faces) in sides if sides else dice.count in (counts or {dice.count})
+    if FROM_0.search(said):
+        fitting = [roll for roll in fitting if roll.endswith("from 0")] or fitting
     if len(fitting) == 1 and agrees and len(dice.faces) in known:
         return Roll(fitting[0], "from the words around it")
     likely = [roll for roll in fitting if roll in hints.shown] or _spanning(fitting, numbers) or fitting
