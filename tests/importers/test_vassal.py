@@ -1,5 +1,6 @@
 import io
 import zipfile
+from base64 import b64encode
 from xml.sax.saxutils import escape, quoteattr
 
 import pytest
@@ -7,6 +8,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from refapp.importers.pictures import ocr
 from refapp.importers.vassal.card_numbers import printed_numbers
+from refapp.importers.vassal.card_titles import printed_titles
 from refapp.importers.vassal.face_text import FaceWord
 from refapp.importers.vassal.traits import split
 
@@ -43,10 +45,18 @@ def basic(name, image=""):
     return f"piece;;;{image};{name}"
 
 
-def layer(images, names="", level=1):
-    return f"emb2;Flip;2;F;;2;;;2;;;;1;false;0;0;{images};{names};true;;;;false;;1;1;false;;;;;1.0", str(
-        level
-    )
+def layer(images, names="", level=1, follows="", only_if=""):
+    follow = "true" if follows or only_if else "false"
+    settings = f"{images};{names};true;;;;{follow};{follows};1;1;false;;;;;1.0;{only_if};true"
+    return f"emb2;Flip;2;F;;2;;;2;;;;1;false;0;0;{settings}", str(level)
+
+
+def label(text):
+    return "label;;;20;;0,0,200;c;0;c;0;c;c", text
+
+
+def mask(image):
+    return f"obs;;{image}"
 
 
 def tag(kind, *children, **attributes):
@@ -161,6 +171,93 @@ def test_a_marker_shows_the_level_that_it_is_named_after(importer):
     assert colour(entries(importer, "marker")["Blue Control"].image) == BLUE
 
 
+COLOURS = {"a_png": png(RED), "b_png": png(BLUE), "c_png": png(GREEN)}
+
+
+def colours(importer, kind="marker"):
+    return {name: colour(entry.image) for name, entry in entries(importer, kind).items()}
+
+
+def test_a_layer_follows_the_piece_s_properties(importer):
+    strength = definition(layer("a.png,b.png", follows="{Steps}"), basic(""))
+    pieces = palette(
+        "All",
+        piece("prototype;Strength", ("mark;Steps", "2"), basic("Guards")),
+        piece(layer("c.png", only_if="IsRouted"), ("PROP;IsRouted", "false"), basic("Militia", "a.png")),
+    )
+    importer(
+        "war.vmod", module(tag("module.PrototypeDefinition", strength, name="Strength"), pieces, **COLOURS)
+    )
+    assert colours(importer) == {"Guards": BLUE, "Militia": RED}
+
+
+def test_pieces_that_start_face_down_show_the_side_that_is_their_own(importer):
+    hidden = [
+        piece(layer("c.png," + own), basic(name))
+        for name, own in [("I Corps", "a.png"), ("II Corps", "b.png"), ("III Corps", "d.png")]
+    ]
+    importer("war.vmod", module(palette("All", *hidden), d_png=png((0, 0, 120)), **COLOURS))
+    assert colours(importer) == {"I Corps": RED, "II Corps": BLUE, "III Corps": BLUE}
+    assert list(map(colour, entries(importer, "marker")["I Corps"].pictures)) == [GREEN]
+
+
+def test_a_back_that_is_named_like_the_piece_is_not_its_front(importer):
+    score = piece(layer("a.png,ScoreBack.png"), basic("Score Coast"))
+    importer("war.vmod", module(palette("All", score), a_png=png(RED), ScoreBack_png=png(BLUE)))
+    assert colours(importer) == {"Score Coast": RED}
+
+
+def test_a_marker_that_only_a_command_places_is_found(importer):
+    trench = definition("immob;g;N", basic("Trench", "b.png")).replace(";", "\\;")
+    placing = "placemark;Dig;;" + trench.replace("\t", "\\\t")
+    army = piece("immob;g;N", placing, layer("c.png"), basic("Army", "a.png"))
+    importer("war.vmod", module(palette("All", army), **COLOURS))
+    assert colours(importer) == {"Army": GREEN, "Trench": BLUE}
+
+
+def test_pieces_of_one_name_stay_apart_unless_they_look_alike(importer):
+    pieces = [piece(layer("badge.png"), basic("Squad", image)) for image in ("a.png", "b.png", "again.png")]
+    images = {"badge_png": png(GREEN, (8, 8)), "again_png": png((196, 0, 0)), **COLOURS}
+    assert importer("war.vmod", module(palette("All", *pieces), **images))["found"] == [
+        "Markers and counters: 2."
+    ]
+
+
+def test_labels_are_written_on_a_counter_and_are_a_card_s_text(importer):
+    counters = palette("All", *(piece(label(name), basic(name, "a.png")) for name in ("4-4", "6-4")))
+    fog = [label("<html>No <b>air</b> support this turn."), basic("Fog", "card.png")]
+    importer("war.vmod", module(counters, deck("Events", fog), card_png=png(RED, CARD), **COLOURS))
+    markers = entries(importer, "marker").values()
+    assert [marker.picture_text for marker in markers] == ["4-4", "6-4"]
+    assert len({marker.image.path for marker in markers}) == 2
+    assert entries(importer, "card")["Fog"].text == "No **air** support this turn."
+
+
+def test_a_card_keeps_its_own_back_and_not_its_deck_s(importer):
+    cards = [[mask("back.png"), basic(name, "a.png")] for name in ("Fog", "Mud", "Rain", "Snow")]
+    images = {"a_png": png(RED, CARD), "b_png": png(BLUE, CARD), "back_png": png(GREEN, CARD)}
+    importer("cards.csv", "name,text\nKing,Rallies one unit.\n")
+    importer("war.vmod", module(deck("Events", *cards, [mask("b.png"), basic("King", "a.png")]), **images))
+    found = entries(importer, "card")
+    assert (list(map(colour, found["King"].pictures)), found["Fog"].pictures) == ([BLUE], ())
+    assert found["King"].text.startswith("Rallies one unit.")
+
+
+def test_small_pieces_in_a_deck_are_no_cards_whatever_it_is_called(importer):
+    importer("war.vmod", module(deck("Card Play", [basic("Round 1", "a.png")]), a_png=png(RED, (40, 50))))
+    assert colours(importer) == {"Round 1": RED}
+
+
+def test_a_marker_s_groups_are_the_tabs_that_sort_the_palette(importer):
+    def tab(name, *children):
+        return tag("widget.TabWidget", *children, entryName=name)
+
+    guns = tab("< Guns", tab("List", piece(basic("Mortar", "a.png"))))
+    tabs = tab("Pieces", tab("North", guns, tab("Foot")), tab("South"))
+    importer("war.vmod", module(tag("module.PieceWindow", tabs), **COLOURS))
+    assert entries(importer, "marker")["Mortar"].fields == {"group": "North", "subgroup": "Guns"}
+
+
 def svg(body):
     namespaces = 'xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink"'
     return f'<svg {namespaces} width="60" height="60">{body}</svg>'
@@ -180,6 +277,12 @@ def test_an_svg_is_drawn_from_the_module_alone(importer, tmp_path):
     assert (colour(bridge.image), bridge.picture_text) == (BLUE, "Pontoon")
 
 
+def test_a_picture_within_an_svg_is_known_by_its_bytes(importer):
+    face = svg(f'<image width="60" height="60" href="data:img/png;base64,{b64encode(png(BLUE)).decode()}"/>')
+    importer("war.vmod", module(palette("All", piece(basic("Bridge", "a.svg"))), a_svg=face))
+    assert colours(importer) == {"Bridge": BLUE}
+
+
 @pytest.mark.skipif(not ocr.is_installed(), reason="needs refapp[ocr]")
 def test_the_words_on_a_face_are_read(importer):
     faces = {
@@ -191,11 +294,11 @@ def test_the_words_on_a_face_are_read(importer):
 
 
 def faces_numbered(numbers, values):
-    words = {
-        f"card {index}": [FaceWord(str(value), 0.1, 0.1), FaceWord(str(number), 0.9 + index % 2 / 100, 0.95)]
+    deck = [
+        [[FaceWord(str(value), 0.1, 0.1)], [FaceWord(str(number), 0.9 + index % 2 / 100, 0.95)]]
         for index, (number, value) in enumerate(zip(numbers, values, strict=True))
-    }
-    return list(printed_numbers(dict.fromkeys(words, "Events"), words).values())
+    ]
+    return list(filter(None, printed_numbers(deck)))
 
 
 def test_a_card_s_number_is_the_one_that_counts_up_through_the_deck():
@@ -204,6 +307,59 @@ def test_a_card_s_number_is_the_one_that_counts_up_through_the_deck():
     misread = [1, 2, 3, 4, 5, 8, 7, 8, 9, 70, 11, 12]
     assert faces_numbered(misread, values) == ["1", "2", "3", "4", "5", "7", "9", "11", "12"]
     assert faces_numbered(range(10, 130, 10), values) == []
+
+
+NAMES = ["Fog", "Mud", "Night Raid", "Truce", "Ambush", "Plague", "Levy", "Storm"]
+
+
+def test_a_card_s_title_is_its_largest_line_that_is_not_on_every_card():
+    def titles(height, step):
+        return printed_titles(
+            [
+                [
+                    [FaceWord("EVENT", 0.5, 0.05, 0.1)],
+                    [FaceWord(name, 0.5, 0.2 + index * step, height)],
+                    [FaceWord(f"Lose {index} steps.", 0.5, 0.99, 0.04)],
+                ]
+                for index, name in enumerate(NAMES)
+            ]
+        )
+
+    assert titles(height=0.06, step=0) == NAMES
+    assert titles(height=0.04, step=0) == titles(height=0.06, step=0.1) == [""] * 8
+
+
+def test_a_code_before_each_name_is_the_card_s_number(importer):
+    cards = [[basic(f"N{number} {name}", "a.png")] for number, name in enumerate(NAMES, 1)]
+    importer("war.vmod", module(deck("Events", *cards), a_png=png(RED, CARD)))
+    assert entries(importer, "card")["Night Raid"].numbers == ("N3",)
+
+
+def test_an_aid_may_be_the_board_of_a_window(importer, monkeypatch):
+    monkeypatch.setattr(ocr, "is_installed", lambda: False)
+
+    def window(name, *parts, launch="true"):
+        board = tag("module.map.boardPicker.Board", *parts, image=f"{name}.png")
+        return tag("module.Map", board, mapName=name, launch=launch)
+
+    grid = tag("module.map.boardPicker.board.HexGrid")
+    windows = [window("Tables", grid), window("Siege"), window("Graveyard"), window("Inset", grid)]
+    images = {f"{name}_png": png(RED) for name in ("Tables", "Siege", "Graveyard", "Inset", "Main")}
+    importer("war.vmod", module(*windows, window("Main", launch="false"), **images))
+    assert set(entries(importer, "chart")) == {"Tables", "Siege"}
+
+
+def test_the_cards_of_its_rulebook_and_of_its_decks_are_one(importer):
+    rows = "".join(f"<tr><td>{name}</td><td>It lasts one turn.</td></tr>" for name in NAMES)
+    book = f"<h1>Event Cards</h1><table><tr><th>Card</th><th>Effect</th></tr>{rows}</table>"
+    rules = tag("module.documentation.HelpFile", title="Rules", fileName="rules.html")
+    guide = tag("module.documentation.HelpFile", title="Guide", fileName="guide.txt")
+    files = {"rules.html": book, "guide.txt": "Right-click a piece to flip it."}
+    fog = deck("Events", [basic("Fog", "a.png")])
+    report = importer("war.vmod", module(rules, guide, fog, files=files, a_png=png(RED, CARD)))
+    cards = importer.library().entries("my-game", "card")
+    assert (len(cards), cards[0].text, colour(cards[0].image)) == (8, "It lasts one turn.", RED)
+    assert "Left out, being about the module itself: Guide." in report["found"]
 
 
 def test_without_the_reader_the_faces_still_come(importer, monkeypatch):

@@ -14,6 +14,7 @@ from refapp.packs.ids import default_id, slug
 # Kinds of import. A merged card is written in the file of the first that holds it, and takes its name there.
 _BEST_FOR_NAMES = ("cards", "rules", "module")
 _BEST_FOR_TEXT = ("rules", "cards", "module")
+_OTHER_SIDE = re.compile(r"!\[Another side\]\(\S+\)")
 
 
 @dataclass(eq=False)
@@ -97,11 +98,25 @@ def _give_ids(groups: Sequence[_Group]) -> None:
         taken.add(group.id)
 
 
+def combine_cards(first: Sequence[Card], second: Sequence[Card]) -> list[Card]:
+    """For two parts of one file, such as a module's rulebook and its decks. Each card stands once."""
+    matches = match_cards(first, second)
+    combined = []
+    for index, card in enumerate(second):
+        other = first[matches[index]] if index in matches else None
+        combined.append(_combined([other, card], other.text or card.text) if other else card)
+    matched = set(matches.values())
+    return combined + [card for index, card in enumerate(first) if index not in matched]
+
+
 def _merged(group: _Group) -> Card:
-    """Where sources disagree on a field or a detail, the first wins."""
     cards = [imported.card for _, imported in group.members]
-    if len(cards) == 1:
-        return cards[0]
+    return cards[0] if len(cards) == 1 else _combined(cards, _merged_text(group))
+
+
+def _combined(cards: Sequence[Card], text: str) -> Card:
+    """Where they disagree on a field or a detail, the first wins. A module's pictures of other sides stay."""
+    sides = [side for card in cards for side in _OTHER_SIDE.findall(card.text) if side not in text]
     fields: dict[str, str] = {}
     details: dict[str, object] = {}
     for card in cards:
@@ -112,7 +127,7 @@ def _merged(group: _Group) -> Card:
     return replace(
         cards[0],
         number=next((card.number for card in cards if card.number), ""),
-        text=_merged_text(group),
+        text=f"{text}\n\n{' '.join(sides)}".strip(),
         deck=" ".join(card.deck for card in cards),
         fields=fields,
         aliases=list(dict.fromkeys([*(alias for card in cards for alias in card.aliases), *other_names])),

@@ -11,13 +11,12 @@ from refapp.importers.phrases import some
 from refapp.importers.vassal.archive import Archive
 from refapp.importers.vassal.documents import DocumentReader, ReadFile, find_documents
 from refapp.importers.vassal.entries import components_draft
-from refapp.importers.vassal.face_text import FaceWord, read_faces
+from refapp.importers.vassal.face_text import FaceLines, read_faces
 from refapp.importers.vassal.faces import Face, Faces
-from refapp.importers.vassal.pieces import Component, find_components, pictures_used
+from refapp.importers.vassal.pieces import Component, find_components
 from refapp.importers.vassal.slots import find_slots, tidy_name
 from refapp.packs.files.archive import open_zip
 
-MAX_FACES_READ = 1000
 STEPS_A_STAGE = 100
 
 
@@ -33,19 +32,20 @@ def import_module(job: Job, read_file: ReadFile) -> Draft:
 def _import(job: Job, archive: Archive, scratch: Path, read_file: ReadFile) -> Draft:
     module, only = archive.build_file(), job.options.kind
     slots = find_slots(module) if only in (None, "cards") else []
-    documents, about_the_module = find_documents(module) if only != "cards" else ([], [])
+    documents, about_the_module = find_documents(module, archive) if only != "cards" else ([], [])
     documents = [document for document in documents if only in (None, document.kind)]
-    faces = Faces(archive, pictures_used(slots) | {document.file for document in documents}, scratch)
+    pictures = {image for slot in slots for image in (*slot.piece.images, slot.piece.back or "")}
+    faces = Faces(archive, pictures | {document.file for document in documents}, scratch)
     stages = 2 + len(documents)
 
     components = find_components(slots, faces, _stage(job.progress, 0, stages))
-    words, notes = _words_on_faces(components, _stage(job.progress, 1, stages))
-    draft = components_draft(components, words, job.id)
-    draft.worth_a_look = notes
+    lines, notes = _read_faces(components, _stage(job.progress, 1, stages))
     if faces.unreadable:
-        draft.add(
-            Draft(worth_a_look=[f"Pictures that are missing or cannot be read: {some(faces.unreadable)}."])
-        )
+        notes.append(f"Pictures that are missing or cannot be read: {some(faces.unreadable)}.")
+    if faceless := [component.name for component in components if not component.face]:
+        notes.append(f"No face could be drawn for: {some(faceless)}.")
+    draft = components_draft(components, lines, job.id)
+    draft.add(Draft(worth_a_look=notes))
     reader = DocumentReader(archive, faces, scratch, read_file)
     for stage, document in enumerate(documents, 2):
         reader.add_to(draft, document, replace(job, progress=_stage(job.progress, stage, stages)))
@@ -58,22 +58,21 @@ def _import(job: Job, archive: Archive, scratch: Path, read_file: ReadFile) -> D
     return draft
 
 
-def _words_on_faces(
-    components: list[Component], progress: Progress
-) -> tuple[dict[str, list[FaceWord]], list[str]]:
-    """By each face's digest, with a line for the report if some were not read."""
-    faces: dict[str, dict[str, Face]] = {"card": {}, "marker": {}}
+def _read_faces(components: list[Component], progress: Progress) -> tuple[dict[Face, FaceLines], list[str]]:
+    """With a line for the report if some were not read."""
+    cards, counters = [], []
     for component in components:
-        if component.face and not (component.kind == "marker" and component.face.svg_text):
-            faces[component.kind][component.face.digest] = component.face
-    cards, markers = list(faces["card"].values()), list(faces["marker"].values())
-    notes = []
-    if max(len(cards), len(markers)) > MAX_FACES_READ:
-        notes.append(f"The words on the first {MAX_FACES_READ:,} cards and markers were read, and no more.")
+        faces = [face for face in (component.face, *component.other_sides) if face]
+        if component.kind == "card":
+            cards += faces
+        else:
+            counters += [face for face in faces if not face.svg_text]
     try:
-        return read_faces(cards[:MAX_FACES_READ], markers[:MAX_FACES_READ], progress), notes
+        lines = read_faces(cards, counters, progress)
     except ImportRefused as refusal:  # the reader is not installed
         return {}, [f"The words on the faces were not read. {refusal}"]
+    unread = len({*cards, *counters}) - len(lines)
+    return lines, [f"There are too many faces to read. {unread:,} are found by name only."] if unread else []
 
 
 def _stage(progress: Progress, stage: int, stages: int) -> Progress:

@@ -14,26 +14,36 @@ from refapp.importers.job import Job, Options
 from refapp.importers.markup import entry_markdown, escape
 from refapp.importers.names import file_stem
 from refapp.importers.phrases import some
+from refapp.importers.store.card_merge import combine_cards
 from refapp.importers.store.clashes import with_free_ids
 from refapp.importers.vassal.archive import Archive
 from refapp.importers.vassal.faces import Faces, as_webp
-from refapp.importers.vassal.slots import class_name, tidy_name
+from refapp.importers.vassal.slots import MAPS, class_name, tidy_name
 from refapp.packs.files.archive import open_zip
 from refapp.packs.files.folders import PICTURES
 from refapp.packs.ids import is_reserved_on_windows
 
 MAX_DOCUMENTS = 100
+MAX_SAMPLE_BYTES = 100_000
 MAX_CHART_SIDE = 4000  # pixels
+MAX_COMPUTER_WORDS = 0.008  # of all words. Help on a module has several times as many, and rules hardly any
 
 ReadFile = Callable[[Job], Draft]
 
 _ABOUT_THE_MODULE = re.compile(
     r"module|vassal|how.?to.?(?:play|use)|quick.?start|change.?(?:list|log)|release.?notes|version"
-    r"|credits|read.?me|licen[cs]e|^about",
+    r"|credits|thanks|read.?me|licen[cs]e|^about",
     re.IGNORECASE,
 )
+_COMPUTER_WORD = re.compile(
+    r"\b(?:vassal|vasl|modules?|ctrl|click\w*|menus?|toolbar|buttons?|windows?|mouse|drag\w*)\b",
+    re.IGNORECASE,
+)
+_HOLDING_BOX = re.compile(r"dead|eliminat|grave|remov|discard|casualt|pool|reinforce", re.IGNORECASE)
 _RULES = re.compile(r"rule|r[eè]gle|regel|reglas|regolamento", re.IGNORECASE)
-_AID = re.compile(r"\baids?\b|chart|table|reference|\b(?:pac|crt|tec)\b", re.IGNORECASE)
+_AID = re.compile(
+    r"\baids?\b|chart|tables?\b|\breference|sequence.of.play|\b(?:pac|crt|tec)\d?\b", re.IGNORECASE
+)
 _PLAIN_PICTURE_NAME = re.compile(r"\w[\w .-]{0,50}\.(?i:png|jpe?g|gif|webp)")
 _TEXT_SUFFIXES = (".pdf", ".html", ".htm", ".txt")
 
@@ -47,24 +57,36 @@ class Document:
     site: str | None = None  # the ZIP within the module that holds `file` and its pictures
 
 
-def find_documents(module: Element) -> tuple[list[Document], list[str]]:
+def find_documents(module: Element, archive: Archive) -> tuple[list[Document], list[str]]:
     """Those about the game, rules first, and the titles of those about the module itself."""
-    documents: dict[tuple[str | None, str], Document] = {}
-    left_out = []
-    for document in _listed(module):
-        names = f"{document.title} {document.file}"
-        if document.is_picture or _RULES.search(document.title) or not _ABOUT_THE_MODULE.search(names):
-            documents.setdefault((document.site, document.file), document)
-        else:
-            left_out.append(document.title)
-    if len(documents) > MAX_DOCUMENTS:
+    listed = {(document.site, document.file): document for document in reversed(list(_listed(module)))}
+    if len(listed) > MAX_DOCUMENTS:
         raise ImportRefused(f"It has more than {MAX_DOCUMENTS} charts and books. Add --as cards.")
-    return sorted(documents.values(), key=lambda document: not _RULES.search(document.title)), left_out
+    documents, left_out = [], []
+    for document in reversed(listed.values()):
+        if _is_about_the_module(document, archive):
+            left_out.append(document.title)
+        else:
+            documents.append(document)
+    return sorted(documents, key=lambda document: not _RULES.search(document.title)), left_out
+
+
+def _is_about_the_module(document: Document, archive: Archive) -> bool:
+    if document.is_picture or _RULES.search(document.title):
+        return False
+    if document.file.lower().endswith(".pdf"):  # a title may be left over from the editor's template
+        return _ABOUT_THE_MODULE.search(document.file) is not None
+    data = archive.read(document.file, f"help/{document.file}") or b""
+    text = re.sub(r"<[^<>]*>", " ", data[:MAX_SAMPLE_BYTES].decode("latin-1"))
+    has_computer_words = len(_COMPUTER_WORD.findall(text)) > MAX_COMPUTER_WORDS * len(text.split())
+    return has_computer_words or _ABOUT_THE_MODULE.search(f"{document.title} {document.file}") is not None
 
 
 def _listed(module: Element) -> Iterator[Document]:
     for element in module.iter():
         kind = class_name(element)
+        if kind.endswith(MAPS):
+            yield from _aids_in_window(element)
         file = element.get("fileName") or element.get("pdfFile") or element.get("startingPage") or ""
         given_title = element.get("chartName") or element.get("title") or ""
         title = tidy_name(given_title) or tidy_name(PurePosixPath(file).stem)
@@ -78,6 +100,24 @@ def _listed(module: Element) -> Iterator[Document]:
             yield Document(title, file, "chart")
         elif kind in ("BrowserPDFFile", "HtmlChart", "HelpFile"):
             yield Document(title, file, "rules")
+
+
+def _aids_in_window(window: Element) -> Iterator[Document]:
+    """Many modules show an aid as the board of a map window, since that can be zoomed."""
+    title = tidy_name(window.get("mapName", ""))
+    parts = {class_name(part) for part in window.iter()}
+    is_opened_at_will = window.get("launch") == "true" or class_name(window) == "WidgetMap"
+    if not is_opened_at_will or "DrawPile" in parts or _HOLDING_BOX.search(title):
+        return
+    holds_pieces = "PieceSlot" in parts
+    has_grid = any(part.endswith("Grid") for part in parts)
+    boards = [part for part in window.iter() if class_name(part) == "Board" and part.get("image")]
+    for board in boards:
+        image = board.get("image", "")
+        is_only_looked_at = not holds_pieces and (_AID.search(tidy_name(image)) or not has_grid)
+        if title and (_AID.search(title) or (is_only_looked_at and len(boards) == 1)):
+            name = title if len(boards) == 1 else f"{title}: {tidy_name(board.get('name', ''))}"
+            yield Document(name, image, "chart", is_picture=True)
 
 
 class DocumentReader:
@@ -102,7 +142,11 @@ class DocumentReader:
             part = with_free_ids(part, draft, id)
             found = some((line.removesuffix(".") for line in part.found), "; ")
             part.found = [f"{document.title}: {found}."] if found else []
-            part.worth_a_look = [replace(note, text=f"{document.title}: {note.text}") for note in part.notes]
+            prefix = f"{document.title}: "
+            part.worth_a_look = [
+                replace(note, text=prefix + note.text.removeprefix(prefix)) for note in part.notes
+            ]
+            draft.cards, part.cards = combine_cards(part.cards, draft.cards), []
             draft.add(part)
         except (ImportRefused, PackError) as refusal:
             draft.add(Draft(worth_a_look=[Note(f'"{document.title}" was left out. {refusal}')]))

@@ -2,19 +2,22 @@
 
 import io
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from PIL import Image
 
 from refapp.importers.draft import Progress
+from refapp.importers.geometry import Box
 from refapp.importers.pictures import ocr
 from refapp.importers.vassal.faces import Face
 
 # Finding lines costs about the same for a small picture as for a sheet, so faces are read many to a sheet.
 SHEET_WIDTH, SHEET_HEIGHT = 1700, 800  # pixels; the reader's memory grows with the area
-GAP = 40
-CARD_SIDE = 720
+GAP = 40  # so that no line runs from one face into the next
+MAX_SHEETS = 800  # about 2,400 cards, and ten minutes
+CARD_SIDE = 720  # at which a card's small print can be read
 COUNTER_SIDE = 120
 MAX_ENLARGEMENT = 2
 
@@ -23,38 +26,40 @@ class FaceWord(NamedTuple):
     text: str
     across: float  # its middle, in fractions of the face
     down: float
+    height: float = 0
 
 
-def read_faces(
-    cards: Sequence[Face], counters: Sequence[Face], progress: Progress
-) -> dict[str, list[FaceWord]]:
-    """The words on each face, by its digest."""
-    words: dict[str, list[FaceWord]] = {}
-    sized = [(face, CARD_SIDE) for face in cards] + [(face, COUNTER_SIDE) for face in counters]
-    done = 0
-    for sheet, places in _sheets(sized):
-        for line in ocr.read_lines(sheet):
-            for word in line.words:
-                for digest, (left, top, right, bottom) in places.items():
-                    if left <= word.box.x < right and top <= word.box.y < bottom:
-                        across, down = (
-                            (word.box.x - left) / (right - left),
-                            (word.box.y - top) / (bottom - top),
-                        )
-                        words.setdefault(digest, []).append(FaceWord(word.text, across, down))
-        done += len(places)
-        progress(done, len(sized))
-    return words
+FaceLines = list[list[FaceWord]]
 
 
-def _sheets(
-    faces: Sequence[tuple[Face, int]],
-) -> Iterator[tuple[Image.Image, dict[str, tuple[int, int, int, int]]]]:
-    """Faces in rows, each scaled to its side, with the box of each by its digest."""
+def read_faces(cards: Sequence[Face], counters: Sequence[Face], progress: Progress) -> dict[Face, FaceLines]:
+    """The lines on each face, from the top down. Faces past the limit are left out."""
+    faces = dict.fromkeys(cards, CARD_SIDE)
+    for face in counters:  # a tile or a mat is read at its own size
+        faces.setdefault(face, min(max(*face.size, COUNTER_SIDE), CARD_SIDE))
+    lines: dict[Face, FaceLines] = {}
+    for sheet, places in islice(_sheets(faces), MAX_SHEETS):
+        read = ocr.read_lines(sheet)
+        for face, place in places.items():
+            on_face = [[word for word in line.words if place.holds(word.box)] for line in read]
+            lines[face] = [
+                [_within(place, word.text, word.box) for word in words] for words in on_face if words
+            ]
+        progress(len(lines), len(faces))
+    return lines
+
+
+def _within(place: Box, text: str, box: Box) -> FaceWord:
+    across, down = (box.x - place.left) / place.width, (box.y - place.top) / place.height
+    return FaceWord(text, across, down, box.height / place.height)
+
+
+def _sheets(faces: Mapping[Face, int]) -> Iterator[tuple[Image.Image, dict[Face, Box]]]:
+    """Faces in rows, each scaled to its side, with the box of each."""
     sheet = _blank_sheet()
-    places: dict[str, tuple[int, int, int, int]] = {}
+    places: dict[Face, Box] = {}
     left = top = row_bottom = GAP
-    for face, side in faces:
+    for face, side in faces.items():
         picture = Image.open(io.BytesIO(face.webp)).convert("RGBA")
         scale = min(side / max(picture.size), MAX_ENLARGEMENT)
         picture = picture.resize((math.ceil(picture.width * scale), math.ceil(picture.height * scale)))
@@ -65,7 +70,7 @@ def _sheets(
             sheet, places = _blank_sheet(), {}
             left = top = row_bottom = GAP
         sheet.paste(picture, (left, top), picture)
-        places[face.digest] = left, top, left + picture.width, top + picture.height
+        places[face] = Box(left, top, left + picture.width, top + picture.height)
         left += picture.width + GAP
         row_bottom = max(row_bottom, top + picture.height)
     if places:

@@ -1,20 +1,28 @@
 """A module's pieces as cards and markers, each once."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from refapp.importers.draft import Progress
-from refapp.importers.vassal.faces import Face, Faces, Part, parts_of
-from refapp.importers.vassal.slots import Slot, tidy_name
+from refapp.importers.vassal.faces import Face, Faces, Part
+from refapp.importers.vassal.fronts import MAX_LEVELS, Front, find_fronts, with_spaces, words_of
+from refapp.importers.vassal.slots import Place, Slot, tidy_name
 from refapp.packs.ids import slug
 
-MAX_LEVELS = 24  # of one piece that are looked at
 MAX_NAMES_COMPARED = 100
-MIN_CARD_SIDE = 150  # pixels
+MAX_SHARERS = 3  # a side that more pieces have is a state that they can be in, or a deck's back
+# In pixels, as modules draw them.
+MIN_CARD_SIDE = 150
+MIN_SMALL_CARD_SIDE = 70  # of an old module's cards, which are known by lying in a deck
 MAX_COUNTER_SIDE = 300
-MIN_COUNTER_SIDE = 32
+# The shares of a face that are opaque.
+MIN_VISIBLE = 0.1  # below it, the piece is a helper that is not meant to be seen
+MIN_SOLID = 0.5  # below it, a fixed piece is a highlight on the map
+MIN_RECTANGULAR = 0.8  # a card's corners and shadow are clear; so is more around a wooden figure
 
 _FURNITURE = re.compile(
     r"\b(?:button|slot|label|mask|mat|hidden|invisible|placeholder|patch|pref|preference)s?\b", re.IGNORECASE
@@ -24,7 +32,7 @@ _OTHER_SIDE = re.compile(r"\b(?:reduced|back|flipped|reverse|rear)\b", re.IGNORE
 _COPY_NUMBER = re.compile(r"(?:\bcopy)?\W{0,3}\d{0,3}\)?$", re.IGNORECASE)
 
 
-@dataclass
+@dataclass(eq=False)
 class Component:
     """A card or a marker."""
 
@@ -32,104 +40,83 @@ class Component:
     name: str
     face: Face | None
     slot: Slot  # the first that holds it
+    images: frozenset[str] = frozenset()  # that its face is made of
     decks: list[str] = field(default_factory=list)
     aliases: list[str] = field(default_factory=list)
     other_sides: list[Face] = field(default_factory=list)
 
 
-def pictures_used(slots: Sequence[Slot]) -> set[str]:
-    names = {slot.piece.image for slot in slots}
-    for slot in slots:
-        for layer in slot.piece.layers:
-            names.update(layer.images)
-    return names
+class _Side(NamedTuple):
+    name: str  # a leading or trailing "+" stands for the piece's own name
+    image: str
+    face: Face
 
 
 def find_components(slots: Sequence[Slot], faces: Faces, progress: Progress) -> list[Component]:
     components: list[Component] = []
-    by_picture: dict[str, list[Component]] = {}
-    for done, slot in enumerate(slots):
-        progress(done, len(slots))
-        component = _component(_at_named_level(slot), faces)
+    by_face_or_name = defaultdict[Face | str, list[Component]](list)
+    for slot, front in zip(slots, find_fronts(slots, faces, progress), strict=True):
+        component = _component(slot, front, faces)
         if component is None:
             continue
-        face = component.face
-        keys = [face.digest, f"{face.top_image} {component.name}"] if face else [slug(component.name)]
-        alike = [other for key in keys for other in by_picture.get(key, [])[-MAX_NAMES_COMPARED:]]
+        keys = [key for key in (component.face, component.name) if key]
+        alike = [other for key in keys for other in by_face_or_name[key][-MAX_NAMES_COMPARED:]]
         first = next((other for other in alike if _is_copy(component, other)), component)
         if first is component:
             components.append(component)
             for key in keys:
-                by_picture.setdefault(key, []).append(component)
+                by_face_or_name[key].append(component)
         elif component.name not in (first.name, *first.aliases):
             first.aliases.append(component.name)
         if slot.place.deck and slot.place.deck not in first.decks:
             first.decks.append(slot.place.deck)
     for component in components:
-        _take_plainest_name(component)
-    return components + _markers_of_levels(components, faces)
+        _take_best_name(component)
+    return components + _add_other_sides(components, faces)
 
 
 def _is_copy(one: Component, other: Component) -> bool:
-    """Whether two identical-looking pieces are the same. Cubes of one colour may mean different things."""
-    words, other_words = (_words(_COPY_NUMBER.sub("", component.name)) for component in (one, other))
-    if one.kind == "card":
-        return words == other_words
+    """For pieces that share a face or a name. Cubes of one colour may mean different things."""
+    if one.kind == "card" and one.slot.piece.labels != other.slot.piece.labels:
+        return False
+    if one.face != other.face:
+        if one.slot.place == Place() and one.images and one.images <= set(other.slot.piece.images):
+            return True  # a command makes the other at a later level
+        # Two cards of one name may differ only in their small print.
+        may_be_alike = one.kind == "marker" or one.images <= other.images or other.images <= one.images
+        return bool(may_be_alike and one.face and other.face and one.face.looks_like(other.face))
+    words, other_words = (words_of(_COPY_NUMBER.sub("", component.name)) for component in (one, other))
+    if one.kind == "card" or not one.face:
+        return words <= other_words or other_words <= words
     return not words or not other_words or bool((words & other_words) - {"marker", "counter"})
 
 
-def _take_plainest_name(component: Component) -> None:
-    """Picks the shortest of a marker's names: "British Flag" over "British Flag - Europe"."""
+def _take_best_name(component: Component) -> None:
+    """A marker's shortest ("British Flag", not "British Flag - Europe"), and a card's fullest."""
     names = [component.name, *component.aliases]
-    if component.kind == "marker":
-        component.name = min(names, key=lambda name: len(_words(name)))
-        component.aliases = [name for name in names if name != component.name]
+    pick = min if component.kind == "marker" else max
+    component.name = pick(names, key=lambda name: len(words_of(name)))
+    component.aliases = [name for name in names if name != component.name]
 
 
-def _words(name: str) -> set[str]:
-    return set(slug(name).split("-")) - {""}
-
-
-def _with_spaces(camel_case: str) -> str:
-    return re.sub("(?<=[a-z])(?=[A-Z])", " ", camel_case)
-
-
-def _at_named_level(slot: Slot) -> Slot:
-    """A "CP Control" marker may start at its level "AP Control" until the module's own logic flips it."""
-    own = _words(slot.name)
-    layers = []
-    for layer in slot.piece.layers:
-        names = [_words(layer.name_of(level)) for level in range(len(layer.images))]
-        fitting = [level for level, words in enumerate(names) if words and words <= own]
-        if layer.shown is not None and len(fitting) == 1 and not names[layer.shown] <= own:
-            layer = replace(layer, shown=fitting[0])
-        elif layer.shown is not None and not any(names):
-            in_file_name = [len(own & _words(_with_spaces(image))) for image in layer.images]
-            if in_file_name.count(max(in_file_name)) == 1 and layer.images[layer.shown]:
-                layer = replace(layer, shown=in_file_name.index(max(in_file_name)))
-        layers.append(layer)
-    return replace(slot, piece=replace(slot.piece, layers=layers))
-
-
-def _component(slot: Slot, faces: Faces) -> Component | None:
+def _component(slot: Slot, front: Front, faces: Faces) -> Component | None:
     """None for the buttons, labels and unseen helpers from which a module is built."""
-    piece, place = slot.piece, slot.place
-    is_scenery = piece.is_fixed and not (place.deck or place.in_palette)
-    if is_scenery and (not slot.name or _FURNITURE.search(_with_spaces(slot.name))):
+    face = front.face if front.face and front.face.opaque_share >= MIN_VISIBLE else None
+    if slot.is_scenery and not (face and _is_printed_piece(slot, face)):
         return None
-    parts = parts_of(piece)
-    if not parts and not is_scenery:  # its first level is blank, as a hidden marker's is
-        parts = tuple(Part(image) for _, image in _levels(slot))[:1]
-    face = faces.face(parts)
-    if face is None or face.opaque_share < 0.1:
-        has_lost_its_picture = any(part.image in faces.unreadable for part in parts)
-        if is_scenery or not slot.name or not (place.deck or has_lost_its_picture):
-            return None
-        face = None
-    elif is_scenery and (face.opaque_share < 0.5 or max(face.size) > MAX_COUNTER_SIDE):
+    has_lost_its_picture = any(part.image in faces.unreadable for part in front.parts)
+    if not face and not (slot.name and (slot.place.deck or has_lost_its_picture)):
         return None
-    name = slot.name or _fallback_name(slot, parts)
-    return Component("card" if _is_card(slot, face) else "marker", name, face, slot)
+    name = slot.name or _fallback_name(slot, front.parts)
+    images = frozenset(part.image for part in front.parts)
+    return Component("card" if _is_card(slot, face) else "marker", name, face, slot, images)
+
+
+def _is_printed_piece(slot: Slot, face: Face) -> bool:
+    """For one that is fixed to the map: a marker that the module moves itself, or else a control."""
+    is_control = _FURNITURE.search(with_spaces(slot.name)) or (slot.piece.is_button and not slot.piece.back)
+    is_counter = face.opaque_share >= MIN_SOLID and max(face.size) <= MAX_COUNTER_SIDE
+    return bool(slot.name) and is_counter and not is_control
 
 
 def _fallback_name(slot: Slot, parts: Sequence[Part]) -> str:
@@ -140,71 +127,58 @@ def _fallback_name(slot: Slot, parts: Sequence[Part]) -> str:
 
 
 def _is_card(slot: Slot, face: Face | None) -> bool:
-    """Guesses whether a piece is a card.
-
-    In VASSAL a cup of chits is a deck too, and cards may lie outside any deck.
-    """
+    """A guess by its shape: in VASSAL a cup of chits is a deck too, and cards may lie outside any deck."""
     piece, place = slot.piece, slot.place
     if face is None:
         return bool(place.deck)
     short, long = sorted(face.size)
-    is_oblong = 1.2 <= long / short <= 1.9
-    words = [place.deck, place.group, slot.name, piece.image, *piece.prototypes, *piece.properties]
-    is_called_a_card = any(map(_CARD_WORD.search, words))
+    has_card_shape = 1.2 <= long / short <= 1.9 and face.opaque_share >= MIN_RECTANGULAR
     if place.deck:
-        is_chit = not is_oblong and MIN_COUNTER_SIDE <= short < MAX_COUNTER_SIDE
-        return is_called_a_card or not is_chit
-    return is_oblong and short >= MIN_CARD_SIDE and (is_called_a_card or piece.back is not None)
+        return short >= (MIN_SMALL_CARD_SIDE if has_card_shape else MAX_COUNTER_SIDE)
+    words = [*place.groups, slot.name, piece.image, *piece.prototypes, *piece.properties]
+    is_called_a_card = any(map(_CARD_WORD.search, words))
+    return has_card_shape and short >= MIN_CARD_SIDE and (is_called_a_card or piece.back is not None)
 
 
-def _levels(slot: Slot) -> Iterator[tuple[str, str]]:
-    """The name and picture of each level that is not shown at first."""
-    for layer in slot.piece.layers:
-        for level, image in enumerate(layer.images):
-            if image.strip() and level != layer.shown:
-                yield layer.name_of(level), image
+def _add_other_sides(components: Sequence[Component], faces: Faces) -> list[Component]:
+    """Gives each piece the faces that it can be flipped or stepped to.
 
-
-def _markers_of_levels(components: Sequence[Component], faces: Faces) -> list[Component]:
-    """A piece may be flipped or stepped to other faces.
-
-    One with a name of its own is a marker of its own. Any other is added to its piece's `other_sides`.
+    Returns those that are markers of their own: the sides that have a name, or that many markers share.
     """
-    known = {component.face.digest for component in components if component.face}
-    markers: dict[str, Component] = {}
-    for component in components:
-        for level_name, face in _whole_faces(component, faces):
-            name = tidy_name(level_name.strip("+"))
-            if slug(name) in ("", slug(component.name)) or _OTHER_SIDE.search(name):
-                if face not in component.other_sides:
-                    component.other_sides.append(face)
-            elif face.digest in markers:
-                if slug(markers[face.digest].slot.name) != slug(component.name) and "+" not in level_name:
-                    markers[face.digest].name = name  # many pieces share it, so it is named after none
-            elif face.digest not in known:
-                full_name = _level_title(component.name, level_name)
-                markers[face.digest] = Component("marker", full_name, face, component.slot)
+    sides = {component: list(_sides(component, faces)) for component in components}
+    sharers = Counter(face for own in sides.values() for face in {side.face for side in own})
+    fronts = {component.face for component in components}
+    markers: dict[Face, Component] = {}
+    for component, own in sides.items():
+        for side in own:
+            is_shared = sharers[side.face] > MAX_SHARERS
+            if is_shared and (component.kind == "card" or side.face.opaque_share < MIN_SOLID):
+                continue  # a deck's back, or a highlight
+            name = tidy_name(side.name.strip("+") or (PurePosixPath(side.image).stem if is_shared else ""))
+            is_nameless = slug(name) in ("", slug(component.name)) or _OTHER_SIDE.search(with_spaces(name))
+            if component.kind == "card" or is_nameless:
+                if side.face not in component.other_sides:
+                    component.other_sides.append(side.face)
+            elif side.face not in fronts and side.face not in markers:
+                is_named_alone = sharers[side.face] > 1 and "+" not in side.name
+                title = name if is_named_alone else _side_title(component.name, side.name, name)
+                markers[side.face] = Component("marker", title, side.face, component.slot)
     return list(markers.values())
 
 
-def _whole_faces(component: Component, faces: Faces) -> Iterator[tuple[str, Face]]:
-    """The levels that cover a marker, unlike a highlight or a badge in its corner."""
-    front = component.face
-    if component.kind != "marker" or front is None:
-        return
-    for name, image in list(_levels(component.slot))[:MAX_LEVELS]:
-        face = faces.face((Part(image),))
-        if face and face.digest != front.digest and _covered(face) >= 0.7 * _covered(front):
-            yield name, face
+def _sides(component: Component, faces: Faces) -> Iterator[_Side]:
+    piece, front = component.slot.piece, component.face
+    levels = [("", piece.image)]
+    for layer in piece.layers:
+        levels += [(layer.name_of(level), image) for level, image in enumerate(layer.images)]
+    hidden = [(name, image) for name, image in levels if image.strip() and image not in component.images]
+    for name, image in [*hidden[:MAX_LEVELS], *([("Back", piece.back)] if piece.back else [])]:
+        face = front and faces.face([Part(image)])
+        if front and face and face != front and face.covers(front):
+            yield _Side(name, image, face)
 
 
-def _covered(face: Face) -> float:
-    return face.size[0] * face.size[1] * face.opaque_share
-
-
-def _level_title(piece_name: str, level_name: str) -> str:
-    """In a level's name, a leading or trailing "+" stands for the piece's own name."""
-    name = tidy_name(level_name.strip("+"))
+def _side_title(piece_name: str, level_name: str, name: str) -> str:
     if level_name.startswith("+"):
         return f"{piece_name} {name}"
     if level_name.endswith("+"):

@@ -1,6 +1,7 @@
 """Finding every piece that a module defines, with the deck or palette that holds it."""
 
 import re
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from xml.etree.ElementTree import Element
@@ -11,13 +12,22 @@ from refapp.importers.vassal.traits import Piece, read_piece, read_traits
 
 MAX_PIECES = 50_000
 MAX_TRAITS_IN_ALL = 2_000_000
+MAX_TABS = 10  # within one another
+
+_CONTAINERS = ("Widget", "Folder")  # tabs, lists and panels; the editor's folders
+MAPS = ("Map", "PlayerHand")
 
 
 @dataclass(frozen=True)
 class Place:
     deck: str = ""
-    group: str = ""  # the nearest tab, list or folder that has a name
+    window: str = ""
+    tabs: tuple[str, ...] = ()  # the tabs, lists and folders that lead to it, the outermost first
     in_palette: bool = False  # the window from which players take new pieces
+
+    @property
+    def groups(self) -> tuple[str, ...]:
+        return self.tabs or (self.window,)
 
 
 @dataclass(frozen=True)
@@ -26,6 +36,11 @@ class Slot:
     name: str
     place: Place
 
+    @property
+    def is_scenery(self) -> bool:
+        """Whether it is fixed to a map."""
+        return self.piece.is_fixed and not (self.place.deck or self.place.in_palette)
+
 
 def class_name(element: Element) -> str:
     """Tags are Java classes, such as VASSAL.build.widget.CardSlot."""
@@ -33,39 +48,55 @@ def class_name(element: Element) -> str:
 
 
 def find_slots(module: Element) -> list[Slot]:
-    """Decks come first and then palettes, since those name a piece's group better than a set-up does."""
-    prototypes = {
-        element.get("name", ""): read_traits(element.text or "")
-        for element in module.iter()
-        if class_name(element) == "PrototypeDefinition"
-    }
+    """Decks come first and then palettes, since those name a piece and its group better than a set-up does.
+
+    Last come the pieces that stand in no slot, but are made by another piece's command.
+    """
+    prototypes, properties = {}, {}
+    for element in module.iter():
+        if class_name(element) == "PrototypeDefinition":
+            prototypes[element.get("name", "")] = read_traits(element.text or "")
+        elif class_name(element) == "GlobalProperty":
+            properties[element.get("name", "")] = element.get("initialValue", "")
+    listed = [(slot.text or "", slot.get("entryName", ""), place) for slot, place in _slot_elements(module)]
+    waiting = deque(sorted(listed, key=lambda slot: (not slot[2].deck, not slot[2].in_palette)))
     slots: list[Slot] = []
+    created: set[str] = set()
     traits = 0
-    for element, place in _slot_elements(module):
-        piece = read_piece(element.text or "", prototypes)
-        slots.append(Slot(piece, tidy_name(piece.name) or tidy_name(element.get("entryName", "")), place))
+    while waiting:
+        definition, entry_name, place = waiting.popleft()
+        piece = read_piece(definition, prototypes, properties)
+        slots.append(Slot(piece, tidy_name(piece.name) or tidy_name(entry_name), place))
+        waiting += [(new, "", Place()) for new in dict.fromkeys(piece.creates) if new not in created]
+        created.update(piece.creates)
         traits += piece.trait_count
         if len(slots) > MAX_PIECES or traits > MAX_TRAITS_IN_ALL:
             raise ImportRefused(f"It has more than {MAX_PIECES:,} pieces or {MAX_TRAITS_IN_ALL:,} traits.")
-    return sorted(slots, key=lambda slot: (not slot.place.deck, not slot.place.in_palette))
+    return slots
 
 
 def _slot_elements(module: Element) -> Iterator[tuple[Element, Place]]:
-    waiting = [(child, Place()) for child in reversed(module)]
+    waiting = [(child, Place(), False) for child in reversed(module)]
     while waiting:
-        element, place = waiting.pop()
+        element, place, is_only_child = waiting.pop()
         kind = class_name(element)
         if kind.endswith(("PieceSlot", "CardSlot")):
             yield element, place
             continue
-        name = tidy_name(element.get("name") or element.get("entryName") or "")
+        name = tidy_name(element.get("mapName") or element.get("name") or element.get("entryName") or "")
+        name = name.lstrip("<>- ")  # authors draw arrows to a tab's neighbour
         if kind.endswith("DrawPile"):
             place = replace(place, deck=name or "Deck")
         elif kind.endswith("PieceWindow"):
-            place = replace(place, in_palette=True)
-        elif kind.endswith(("Widget", "Folder")) and any(map(str.isalnum, name)):
-            place = replace(place, group=name)
-        waiting += [(child, place) for child in reversed(element)]
+            place = Place(window=name, in_palette=True)
+        elif kind.endswith(MAPS):
+            place = Place(window=name)
+        elif kind.endswith(_CONTAINERS) and any(map(str.isalnum, name)) and name not in place.tabs:
+            if is_only_child:  # it sorts nothing, so its name counts only where there is no other
+                place = replace(place, window=name)
+            else:
+                place = replace(place, tabs=(*place.tabs, name)[:MAX_TABS])
+        waiting += [(child, place, len(element) == 1) for child in reversed(element)]
 
 
 def tidy_name(name: str) -> str:

@@ -21,7 +21,6 @@ MAX_LINKED_FILES = 50
 
 _SVG = "{http://www.w3.org/2000/svg}"
 _RASTER_TYPES = {b"\x89PNG": "image/png", b"\xff\xd8": "image/jpeg", b"GIF8": "image/gif"}
-_RASTER_URLS = tuple(f"data:{media_type}" for media_type in (*_RASTER_TYPES.values(), "image/jpg"))
 
 
 @dataclass(frozen=True)
@@ -77,10 +76,13 @@ def _embed_links(svg: Element, archive: Archive) -> None:
 
 
 def _raster_url(link: str, archive: Archive) -> str | None:
-    if link.startswith(_RASTER_URLS):
-        return link
-    data = archive.read_image(link) or b""
+    """The picture's own bytes say what it is: drawing programs write types such as "img/png"."""
+    try:
+        is_inline = link.startswith("data:")
+        data = base64.b64decode(link.partition(",")[2] + "==") if is_inline else archive.read_image(link)
+    except ValueError:
+        return None
     for signature, media_type in _RASTER_TYPES.items():
-        if data.startswith(signature):
+        if data and data.startswith(signature):
             return f"data:{media_type};base64,{base64.b64encode(data).decode()}"
     return None

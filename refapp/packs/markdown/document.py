@@ -86,7 +86,13 @@ def plain_text(markdown: str) -> str:
 
 
 def gist(markdown: str) -> str:
-    return shorten(parse(markdown).text[: 2 * MAX_GIST_CHARS], MAX_GIST_CHARS, placeholder="…")
+    """The start of its words. A picture's description, such as "Another side", is none of them."""
+    document = parse(markdown)
+    text = document.text
+    for mark in reversed(document.markup):
+        if isinstance(mark, Image) and not mark.is_icon:
+            text = text[: mark.start] + text[mark.end :]
+    return shorten(text[: 2 * MAX_GIST_CHARS], MAX_GIST_CHARS, placeholder="…")
 
 
 def opening_words(markdown: str) -> str:

@@ -31,14 +31,22 @@ class Filter:
 
 
 def filters_for(entries: Sequence[Entry], query: Query) -> list[Filter]:
-    """A filter for each field whose values sort the entries into groups, and for any that is in use."""
-    written: defaultdict[str, defaultdict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+    """A filter for each field whose values sort the entries into groups, and for any that is in use.
+
+    A field with too many values is offered once the other filters have left few enough.
+    """
+    written: defaultdict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
     for entry in entries:
         for name, value in _fields(entry):
             written[name][value].add(entry.id)
-    filters = []
+    filters: list[Filter] = []
     for name, ids_by_value in written.items():
         chosen = query.get(_PREFIX + name, "")
+        if len(ids_by_value) > MAX_FILTER_VALUES:
+            left = {entry.id for entry in filtered(entries, filters)}
+            ids_by_value = {
+                value: ids for value, ids in ids_by_value.items() if ids & left or value == chosen
+            }
         makes_groups = any(1 < len(ids) < len(entries) for ids in ids_by_value.values())
         if chosen or (makes_groups and len(ids_by_value) <= MAX_FILTER_VALUES):
             filters.append(Filter(name, _with_shared_values(ids_by_value), chosen))

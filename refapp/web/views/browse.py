@@ -18,7 +18,7 @@ def entries(site: Site, query: Query, game: str) -> Reply:
     filters = filters_for(listed, query) if kind else []
     shown = pagination.page_of(filtered(listed, filters), query)
     # Pieces that have a face and no words are found by their look, so many must be in sight at once.
-    faces_only = [entry for entry in listed if entry.image and not (entry.summary or entry.text)]
+    faces_only = [entry for entry in listed if entry.image and not entry.gist]
     is_gallery = len(faces_only) > len(listed) / 2
     return site.page(
         "entries.html", pack, kind=kind, under=under, filters=filters, shown=shown, is_gallery=is_gallery
