@@ -312,21 +312,17 @@ def test_a_card_s_number_is_the_one_that_counts_up_through_the_deck():
 NAMES = ["Fog", "Mud", "Night Raid", "Truce", "Ambush", "Plague", "Levy", "Storm"]
 
 
-def test_a_card_s_title_is_its_largest_line_that_is_not_on_every_card():
-    def titles(height, step):
-        return printed_titles(
-            [
-                [
-                    [FaceWord("EVENT", 0.5, 0.05, 0.1)],
-                    [FaceWord(name, 0.5, 0.2 + index * step, height)],
-                    [FaceWord(f"Lose {index} steps.", 0.5, 0.99, 0.04)],
-                ]
-                for index, name in enumerate(NAMES)
-            ]
-        )
+@pytest.mark.parametrize(
+    ("spelt", "height", "is_title"),
+    [(str.capitalize, 0.06, True), (str.upper, 0.04, True), (str.lower, 0.04, False)],
+)
+def test_a_card_s_title_is_its_first_line_that_stands_out_and_is_its_own(spelt, height, is_title):
+    def face(name):
+        lines = [("EVENT", 0.05, 0.1), (spelt(name), 0.2, height)]
+        lines += [(f"{name} costs a step.", down, 0.04) for down in (0.6, 0.65, 0.7)]
+        return [[FaceWord(text, 0.5, down, size)] for text, down, size in lines]
 
-    assert titles(height=0.06, step=0) == NAMES
-    assert titles(height=0.04, step=0) == titles(height=0.06, step=0.1) == [""] * 8
+    assert printed_titles(list(map(face, NAMES))) == [spelt(name) if is_title else "" for name in NAMES]
 
 
 def test_a_code_before_each_name_is_the_card_s_number(importer):

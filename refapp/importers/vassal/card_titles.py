@@ -1,6 +1,6 @@
 """Cards' titles, from the words on their faces, for a deck whose module calls them "Card 12" or "A01".
 
-A title stands out by its size, or else comes first and is in capitals. It differs from card to card.
+A title comes first, stands out by its size or its capitals, and differs between cards.
 """
 
 import re
@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from statistics import median
 from typing import NamedTuple
 
-from refapp.importers.rulebooks.paragraphs import could_be_title
+from refapp.importers.rulebooks.paragraphs import could_be_title, is_title_case
 from refapp.importers.vassal.card_numbers import MIN_CARDS, MIN_SHARE_READ
 from refapp.importers.vassal.face_text import FaceLines
 
@@ -32,7 +32,8 @@ def printed_titles(deck: Sequence[FaceLines]) -> list[str]:
     cards = [[line for line in lines if uses[line.text] <= len(deck) / 2] for lines in cards]
     large = [[line for line in lines if line.height >= MIN_PROMINENCE * usual_height] for lines in cards]
     in_capitals = [[line for line in lines if _is_in_capitals(line.text)] for lines in cards]
-    for candidates in (large, in_capitals):
+    in_title_case = [[line for line in lines if is_title_case(line.text)] for lines in cards]
+    for candidates in (large, in_capitals, in_title_case):
         titles = [_title(own, lines) for own, lines in zip(candidates, cards, strict=True)]
         is_varied = len(set(titles)) >= MIN_CARDS
         if is_varied and sum(map(bool, titles)) >= MIN_SHARE_READ * len(deck):
