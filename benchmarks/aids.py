@@ -31,7 +31,8 @@ INVENTED = 6
 
 
 def _plain(text: str) -> str:
-    return re.sub(r"[–—−]", "-", re.sub(r"[\s'‘’]", "", text)).casefold()
+    """A space counts only between digits."""
+    return re.sub(r"[–—−]", "-", re.sub(r"(?<!\d)\s|\s(?!\d)|['‘’]", "", text)).casefold()
 
 
 def _read_key(path: Path) -> Key:

@@ -264,7 +264,7 @@ def _spelling(text: str) -> str:
     """Equal for readings that differ in nothing that matters."""
     if text.replace(" ", "").isalpha() and len(text) > 4:
         return text.replace(" ", "").upper()
-    return text.replace(" ", "").translate(_SAME_SHAPE_IN_BOTH_CASES)
+    return re.sub(r"(?<!\d) | (?!\d)", "", text).translate(_SAME_SHAPE_IN_BOTH_CASES)
 
 
 def pattern(text: str) -> str:

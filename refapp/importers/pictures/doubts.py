@@ -7,13 +7,15 @@ from statistics import median
 
 from refapp.importers.charts.words import names_dice
 from refapp.importers.geometry import bounds
-from refapp.importers.pictures.cells import MAX_SHORT_CHARS, UNREADABLE, pattern
+from refapp.importers.pictures.cells import MAX_SHORT_CHARS, SURE, UNREADABLE, pattern
 from refapp.importers.pictures.layout.grid import Cell, Grid
 from refapp.importers.pictures.layout.lines import is_sentence, is_wordy, mostly, text_of
 from refapp.importers.pictures.leftovers import PICTURE
 from refapp.importers.pictures.words import Page
 
 CERTAIN = 0.97
+CERTAIN_IN_BLUR = 0.99
+MAX_UNSURE = 0.3  # of the cells of a sharp table
 MAX_FAULTS = 0.3  # of a table's cells
 MAX_FAULTS_UNTITLED = 0.2  # it may be no table at all
 MAX_FAULTS_IN_CHART = 0.5  # whose cells its owner can confirm, one by one, to get a calculator
@@ -75,6 +77,7 @@ def check(grid: Grid, letter_height: float) -> None:
     _check_commas([row[0] for row in rows])
     _check_commas(headings[1:])
     results = [cell for row in body for cell in row]
+    _check_blur(grid.cells)
     if len(results) < MIN_CELLS or not mostly((len(cell.text) <= 8 for cell in results), 0.75):
         return
     _check_filled(grid)
@@ -91,6 +94,15 @@ def check(grid: Grid, letter_height: float) -> None:
 
 def _doubt(cell: Cell) -> None:
     cell.is_doubtful = not cell.is_typed
+
+
+def _check_blur(cells: list[Cell]) -> None:
+    """Where much of the print is hard to read, the looks also agree on mistakes. Only certainty counts there."""
+    read = [cell for cell in cells if cell.phrases and not cell.is_typed and cell.text != "-"]
+    if len(read) >= MIN_CELLS and mostly((cell.confidence < SURE for cell in read), MAX_UNSURE):
+        for cell in read:
+            if cell.confidence < CERTAIN_IN_BLUR:
+                _doubt(cell)
 
 
 def _check_headed(headings: list[Cell]) -> None:

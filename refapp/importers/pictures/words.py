@@ -15,8 +15,8 @@ def letter_box(characters: Sequence[Box]) -> Box:
     heights = sorted((character.height for character in characters), reverse=True)
     tallest = heights[len(heights) // 8]
     letters = [character for character in characters if character.height > 0.55 * tallest]
-    if len(letters) < 4:  # too few to outvote a footnote's number
-        floor = max(letters, key=lambda letter: letter.height).bottom - 0.3 * tallest
+    if len(letters) < 7:  # too few to outvote a footnote's number
+        floor = max(letters, key=lambda letter: letter.height).bottom - 0.33 * tallest
         letters = [letter for letter in letters if letter.bottom > floor]
     tops = sorted(letter.top for letter in letters)
     bottoms = sorted(letter.bottom for letter in letters)

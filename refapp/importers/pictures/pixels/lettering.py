@@ -4,8 +4,10 @@ The network can drop a minus sign, read a footnote's number as part of a figure,
 and be certain of it all. The marks show it. Sizes here are in heights of the line's capitals.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from statistics import median
 
 import cv2
@@ -18,19 +20,40 @@ from refapp.importers.pictures.pixels.networks import Character
 from refapp.importers.pictures.words import SUPERSCRIPTS
 
 UNACCOUNTED = 0.4  # the confidence of a character beside ink that nothing was read from
+GUESSED = 0.3  # that of a sign which only stands in for such ink
 BY_SHAPE = 0.93  # that of a sign which is known by its shape
 MAX_WIDTH = 1.25  # of a letter other than M or W, in a broad face
+DIGIT_WIDTH = 0.65  # a narrow 1 takes as much room as any other digit
+MIN_SPACE = 0.19  # beyond the usual gap between letters. The space of a narrow face adds 0.3
 FOOTNOTE_SIGNS = "*†‡°★⁰¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜᵈᵉᶠᵍʰ"
 QUOTES = "'\"‘’“”`′″^"
 FRACTIONS = {"¾": "34", "¼": "14", "⅔": "23", "⅓": "13", "½": "12"}  # with the digits that each has
 
+_ORDINAL_OR_BRACKETED = re.compile(r"st|nd|rd|th|[(\[]\w[)\]]")
+
 
 class Lettering:
-    def __init__(self, ink: Ink, marks: Sequence[Box], line: Box) -> None:
+    def __init__(self, ink: Ink, marks: Sequence[Box], line: Box, letter_gap: float) -> None:
         self.ink = ink
+        self.letter_gap = letter_gap
         self.line = line
         self.size = line.height
-        self.glyphs = _glyphs(marks)
+        self.glyphs = [part for glyph in _glyphs(marks) for part in self._parted(glyph)]
+
+    def _parted(self, glyph: Box) -> list[Box]:
+        """A raised number may touch the figure before it. Unlike the arm of a 7 or an F, it stands higher."""
+        inked = self.ink.letters[window(glyph)]
+        feet = np.flatnonzero(inked[-round(0.3 * self.size) :].any(axis=0))
+        if glyph.height < self.size or not feet.size or glyph.width - feet[-1] < 0.4 * self.size:
+            return [glyph]
+        cut = int(feet[-1]) + 1
+        body, raised = (np.flatnonzero(part.any(axis=1)) for part in (inked[:, :cut], inked[:, cut + 1 :]))
+        if cut < 0.3 * self.size or not raised.size or raised[0] >= body[0]:
+            return [glyph]
+        return [
+            Box(glyph.left, glyph.top + body[0], glyph.left + cut, glyph.bottom),
+            Box(glyph.left + cut + 1, glyph.top, glyph.right, glyph.top + raised[-1] + 1),
+        ]
 
     def read(self, strip: Box, stretch: float) -> list[Character]:
         """The characters in a strip around the line, each with its place on the sheet."""
@@ -59,9 +82,9 @@ class Lettering:
             if len(_text(characters)) - len(_text(without)) <= len(own):  # no letter beside it was lost
                 characters = without
             apart[bounds(run)] = footnote
-        characters = [c for c in characters if not any(box.left < c.place < box.right for box in apart)]
-        characters = _in_order([*characters, *apart.values()])
-        return self._fitted(characters) if characters else []
+        kept = [c for c in characters if not any(box.left < c.place < box.right for box in apart)]
+        characters = _in_order([*kept, *apart.values()])
+        return self._spaced(self._fitted(characters)) if characters else []
 
     def _read(self, box: Box, stretch: float, hidden: Sequence[Box] = ()) -> list[Character]:
         rows, columns = window(box)
@@ -153,10 +176,14 @@ class Lettering:
         raised = "†" if text in ("+", "t") else text.translate(SUPERSCRIPTS)
         if raised and set(raised) <= {*FOOTNOTE_SIGNS, ","}:
             return Character(raised, box.x, confidence)
-        return Character("*", box.x, UNACCOUNTED)
+        if _ORDINAL_OR_BRACKETED.fullmatch(text):
+            return Character(text, box.x, confidence)
+        return Character("*", box.x, GUESSED)
 
     def _fitted(self, characters: list[Character]) -> list[Character]:
         """With the signs that only the ink shows, and less sure wherever ink is left over."""
+        if self._is_dash_with_footnote(characters):
+            return [Character(c.text.translate(SUPERSCRIPTS), c.place, UNACCOUNTED) for c in characters]
         for glyph in self.glyphs:
             own = self._near(glyph, characters, 0.1)
             if _text(own) == "+" and glyph.height > max(1.45 * glyph.width, 0.7 * self.size):
@@ -178,6 +205,23 @@ class Lettering:
                 unsure = replace(nearest, confidence=min(nearest.confidence, UNACCOUNTED))
                 characters = [unsure if c is nearest else c for c in characters]
         return characters
+
+    def _spaced(self, characters: list[Character]) -> list[Character]:
+        """With the spaces that the network leaves out after a raised sign, and between figures as in "8 9"."""
+        spaces = []
+        for left, right in pairwise(self.glyphs):
+            before, after = (_text(self._near(glyph, characters, 0.1)) for glyph in (left, right))
+            if len(before) == len(after) == 1 and (before + after).isdecimal():
+                widths = max(left.width, DIGIT_WIDTH * self.size) + max(right.width, DIGIT_WIDTH * self.size)
+                is_apart = right.x - left.x - widths / 2 > (self.letter_gap + MIN_SPACE) * self.size
+            else:
+                is_raised = (
+                    left.bottom < self.line.bottom - 0.27 * self.size and left.height > 0.27 * self.size
+                )
+                is_apart = is_raised and after.isalpha() and right.left - left.right > 0.3 * self.size
+            if is_apart and not any(c.text == " " and left.x < c.place < right.x for c in characters):
+                spaces.append(Character(" ", (left.right + right.left) / 2, BY_SHAPE))
+        return _in_order([*characters, *spaces])
 
     def _arrow(self, glyph: Box) -> str | None:
         """A solid arrow, as marks a shift: it widens from a point, and then narrows to an even shaft."""
@@ -203,6 +247,13 @@ class Lettering:
         )
         start = Box(glyph.left, glyph.top + rows[0], glyph.right - 0.65 * self.size, glyph.top + rows[-1] + 1)
         return self._arrow(start)
+
+    def _is_dash_with_footnote(self, characters: list[Character]) -> bool:
+        """A minus is level with the middle of its number. A dash is level with the foot of a raised one."""
+        if len(self.glyphs) < 2 or not re.fullmatch(r"[-–—_]\d\d?", _text(characters)):
+            return False
+        dash, number = self.glyphs[0], bounds(self.glyphs[1:])
+        return number.height < 0.8 * self.ink.letter_height and dash.y > number.bottom - 0.15 * number.height
 
     def _has_bar(self, glyph: Box) -> bool:
         """Whether a stroke runs along the whole of its foot, as in ≤."""

@@ -9,7 +9,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import Path
 
 import cv2
@@ -108,14 +108,22 @@ def read_strip(strip: Pixels) -> list[Character]:
     ones = [
         alphabet.index(sign) for sign in "1l"
     ]  # many faces print them alike, so only the context can tell
+    signs = np.array([text.isalnum() for text in alphabet])
+    runs = [
+        list(group) for index, group in groupby(range(len(best)), key=best.__getitem__) if alphabet[index]
+    ]
     characters = []
-    for index, group in groupby(range(len(best)), key=lambda step: best[step]):
-        run = list(group)
-        if alphabet[index]:
-            place = (run[0] + run[-1] + 1) / 2 / len(best)
-            alike = ones if index in ones else [index]
-            confidence = float(chances[run][:, alike].sum(axis=1).max())
-            characters.append(Character(alphabet[index], place, confidence))
+    for run, following in pairwise([*runs, []]):
+        index = best[run[0]]
+        alike = ones if index in ones else [index]
+        confidence = float(chances[run][:, alike].sum(axis=1).max())
+        if following:  # a thin letter that was nearly read between the two may have been lost
+            others = signs.copy()
+            others[[index, best[following[0]]]] = False
+            confidence = min(
+                confidence, 1 - float(chances[run[-1] + 1 : following[0], others].max(initial=0))
+            )
+        characters.append(Character(alphabet[index], (run[0] + run[-1] + 1) / 2 / len(best), confidence))
     return characters
 
 

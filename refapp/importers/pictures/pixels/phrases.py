@@ -30,6 +30,7 @@ ABOVE_LINE = 0.1  # how far above its line a mark's middle may lie
 ADJOINING_GAP = 0.45  # the widest gap between a mark and the run that it belongs to
 ADJOINING_HEIGHT = 1.3  # a taller mark is a rule or a drawing
 LONE_MARK_GAP = 0.6  # marks nearer to each other than this make one run
+MAX_LETTER_GAP = 0.5  # a wider one lies between words or cells
 MAX_STRAY_MARKS = 1500
 MIN_CONFIDENCE = 0.4
 SURE_STRAY = 0.8  # of what lies outside every outline
@@ -60,6 +61,13 @@ class SheetReader:
     def usual_contrast(self) -> float:
         return median([mark.contrast for box in self.outlines for mark in self.marks_in(box)] or [255])
 
+    @cached_property
+    def letter_gap(self) -> float:
+        """The usual one, in heights of a letter."""
+        lines = filter(None, map(self.marks_in, self.outlines))
+        gaps = [(end - start) / self.unit for marks in lines for start, end in gaps_in(marks)]
+        return median([gap for gap in gaps if gap < MAX_LETTER_GAP] or [MAX_LETTER_GAP])
+
     def read(self, typed: Sequence[Line] = ()) -> Page:
         """`typed` are the phrases that a PDF states. Only the rest of the sheet is read."""
         side_labels = list(filter(None, map(self._side_label, self.outlines)))
@@ -83,7 +91,7 @@ class SheetReader:
         ]
         if len(read) < len(typed) / 3:  # the odd letters that a typed page does not state are parts of icons
             read = [line for line in read if line.text in ("-", "•") or len(line.text) > 10]
-        return self._page([*exact, *read], side_labels)
+        return self._page([*exact, *_without_echoes(read, self.unit)], side_labels)
 
     def _page(self, lines: list[Line], side_labels: list[Word]) -> Page:
         unit = self.unit
@@ -292,11 +300,21 @@ class SheetReader:
         area = Box(box.left, box.bottom - size, box.right, box.bottom)
         marks = without_specks(self.marks_in(area.grown(0, 0.15 * size)))
         strip = area.grown(margins.across * size, margins.down * size)
-        return Lettering(self.ink, [mark.box for mark in marks], area).read(strip, stretch)
+        return Lettering(self.ink, [mark.box for mark in marks], area, self.letter_gap).read(strip, stretch)
 
 
 def _turned(boxes: list[Box]) -> list[Box]:
     return [box.transposed() for box in boxes]
+
+
+def _without_echoes(lines: list[Line], unit: float) -> list[Line]:
+    """Loose pieces of a line's letters may be read a second time, as a shorter line within it."""
+    reaches = [line.box.grown(0.2 * unit) for line in lines]
+    return [
+        line
+        for line in lines
+        if not any(reach.contains(line.box, 0) and reach.width > line.box.width + unit for reach in reaches)
+    ]
 
 
 def _is_on_icon(line: Line, icons: list[Box], unit: float) -> bool:
