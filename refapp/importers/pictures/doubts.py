@@ -97,7 +97,7 @@ def _doubt(cell: Cell) -> None:
 
 
 def _check_blur(cells: list[Cell]) -> None:
-    """Where much of the print is hard to read, the looks also agree on mistakes. Only certainty counts there."""
+    """Where much of the print is hard to read, the looks also agree on mistakes, so only certainty counts."""
     read = [cell for cell in cells if cell.phrases and not cell.is_typed and cell.text != "-"]
     if len(read) >= MIN_CELLS and mostly((cell.confidence < SURE for cell in read), MAX_UNSURE):
         for cell in read:

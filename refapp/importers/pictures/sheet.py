@@ -19,7 +19,7 @@ from refapp.importers.pictures.layout.lines import is_roll, is_wordy, mostly, na
 from refapp.importers.pictures.layout.lost_columns import add_lost_columns, is_piece
 from refapp.importers.pictures.layout.neighbours import find_grids
 from refapp.importers.pictures.layout.panels import panel_of, with_panels
-from refapp.importers.pictures.layout.prose import Passage, find_passages, notes_under
+from refapp.importers.pictures.layout.prose import Passage, find_passages, loose_figures, notes_under
 from refapp.importers.pictures.leftovers import account_for_ink
 from refapp.importers.pictures.pixels.phrases import SheetReader
 from refapp.importers.pictures.pixels.straighten import Straightened, straighten
@@ -78,7 +78,8 @@ def read_sheet(picture: Image.Image, characters: Sequence[Word] = ()) -> Sheet |
         check_colours(table, reader)
         table.surroundings += [line for note in notes for line in note.lines]
         passages = [passage for passage in passages if passage not in notes]
-    return Sheet(straight, tables, passages, _unread_titles(tables, illegible, page))
+    unread = [*_unread_titles(tables, illegible, page), *loose_figures(free, page)]
+    return Sheet(straight, tables, passages, list(dict.fromkeys(unread)))
 
 
 def _unread_titles(tables: list[Grid], illegible: list[Grid], page: Page) -> list[str]:

@@ -15,6 +15,8 @@ from refapp.importers.pictures.layout.lines import (
 from refapp.importers.pictures.layout.spacing import joined_where
 from refapp.importers.pictures.words import Line, Page
 
+MIN_LOOSE_FIGURES = 4  # fewer may be the factors on a pictured counter
+
 
 @dataclass(frozen=True, eq=False)
 class Passage:
@@ -41,6 +43,35 @@ class Passage:
 
 def find_passages(phrases: list[Line], page: Page) -> list[Passage]:
     unit = page.letter_height
+    passages = [
+        Passage(stack, stack[0].text if len(stack) > 1 and _is_heading(stack[0], unit) else None)
+        for stack in _stacks(phrases, page)
+        if _has_words(stack)
+    ]
+    return _in_reading_order(passages)
+
+
+def loose_figures(phrases: list[Line], page: Page) -> list[str]:
+    """Names each column of figures that is in no passage, and so was a part of some table."""
+    names = []
+    for stack in _stacks(phrases, page):
+        figures = [line for line in stack if line.confidence > 0.9 and any(map(str.isdigit, line.text))]
+        if len(figures) < MIN_LOOSE_FIGURES or _has_words(stack):
+            continue
+        box = box_of(stack)
+        room = box._replace(top=box.top - 4 * page.letter_height, bottom=box.top)
+        above = [phrase for phrase in phrases if is_wordy(phrase.text) and phrase.box.overlaps(room)]
+        first = ", ".join(line.text for line in stack[:3])
+        names.append(max(above, key=lambda phrase: phrase.box.y).text if above else f"{first}...")
+    return names
+
+
+def _has_words(stack: list[Line]) -> bool:
+    return any(is_wordy(line.text) and line.confidence > 0.8 for line in stack)
+
+
+def _stacks(phrases: list[Line], page: Page) -> list[list[Line]]:
+    unit = page.letter_height
     stacks: list[list[Line]] = []
     lines = joined_where(lambda before, after: _is_one_line(before, after, phrases, page), phrases)
     for line in sorted(lines, key=lambda line: line.box.y):
@@ -49,12 +80,7 @@ def find_passages(phrases: list[Line], page: Page) -> list[Passage]:
             above[0].append(line)
         else:
             stacks.append([line])
-    passages = [
-        Passage(stack, stack[0].text if len(stack) > 1 and _is_heading(stack[0], unit) else None)
-        for stack in stacks
-        if any(is_wordy(line.text) and line.confidence > 0.8 for line in stack)
-    ]
-    return _in_reading_order(passages)
+    return stacks
 
 
 def _is_one_line(before: Line, after: Line, phrases: list[Line], page: Page) -> bool:

@@ -207,7 +207,7 @@ class Lettering:
         return characters
 
     def _spaced(self, characters: list[Character]) -> list[Character]:
-        """With the spaces that the network leaves out after a raised sign, and between figures as in "8 9"."""
+        """With the spaces that the network drops after a raised sign, and between figures as in "8 9"."""
         spaces = []
         for left, right in pairwise(self.glyphs):
             before, after = (_text(self._near(glyph, characters, 0.1)) for glyph in (left, right))
