@@ -3,7 +3,7 @@
 from random import Random
 
 import pytest
-from PIL import ImageDraw
+from PIL import ImageDraw, ImageFilter
 from reportlab.lib import colors
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.platypus import Paragraph
@@ -122,3 +122,24 @@ def test_an_icon_puts_its_cell_in_doubt_and_many_leave_the_table_to_the_picture(
     sheet = read_sheet(picture)
     assert [doubted(grid) for grid in sheet.tables] == [[("Knights", "?")]] * found
     assert sheet.unread == ["Forces"] * (1 - found)
+
+
+def test_a_footnote_of_two_digits_an_ordinal_and_a_list_of_rolls():
+    drawn = chart("Search Table", "Find|Rolls|Shift|Take\nA|8 9|L1|-\nB|4 5 6|L2|-\nC|10 11|L3|-\nD|1 2|12|-")
+    style = ParagraphStyle("cell", fontName="Helvetica", fontSize=10)
+    drawn.rows[2][2] = Paragraph("L2<super>12</super>", style)
+    drawn.rows[1][3] = Paragraph("2<super>nd</super> chit", style)
+    grid = only_table(as_picture(draw_pdf([[drawn]], Style(padding=10, column_width=60)), 170))
+    expected = ["A|8 9|L1|2nd chit", "B|4 5 6|L2¹²|-", "C|10 11|L3|-", "D|1 2|12|-"]
+    assert ["|".join(row) for row in rows(grid)[1:]] == expected
+
+
+def test_in_blurred_print_no_word_is_wrong_in_silence():
+    words = ["Aircraft", "Capital Ship", "Tanker", "Ship", "Convoy", "Militia"]
+    body = [f"{roll}|" + "|".join((words * 2)[roll : roll + 4]) for roll in range(1, 7)]
+    drawn = chart("Encounter Table", "\n".join(["Die|North|East|South|West", *body]))
+    blurred = as_picture(draw_pdf([[drawn]], Style()), 75).filter(ImageFilter.GaussianBlur(1.15))
+    sheet = read_sheet(blurred)
+    passed = [cell.text for grid in sheet.tables for cell in grid.cells if not cell.is_doubtful]
+    assert sheet.tables or sheet.unread
+    assert set(passed) <= {text for row in drawn.rows for text in row}

@@ -24,7 +24,7 @@ GUESSED = 0.3  # that of a sign which only stands in for such ink
 BY_SHAPE = 0.93  # that of a sign which is known by its shape
 MAX_WIDTH = 1.25  # of a letter other than M or W, in a broad face
 DIGIT_WIDTH = 0.65  # a narrow 1 takes as much room as any other digit
-MIN_SPACE = 0.19  # beyond the usual gap between letters. The space of a narrow face adds 0.3
+MIN_SPACE = 0.25  # beyond the usual gap between letters. The space of a narrow face adds 0.3
 FOOTNOTE_SIGNS = "*†‡°★⁰¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜᵈᵉᶠᵍʰ"
 QUOTES = "'\"‘’“”`′″^"
 FRACTIONS = {"¾": "34", "¼": "14", "⅔": "23", "⅓": "13", "½": "12"}  # with the digits that each has
@@ -82,7 +82,7 @@ class Lettering:
             if len(_text(characters)) - len(_text(without)) <= len(own):  # no letter beside it was lost
                 characters = without
             apart[bounds(run)] = footnote
-        kept = [c for c in characters if not any(box.left < c.place < box.right for box in apart)]
+        kept = [c for c in characters if c.text == " " or not any(b.left < c.place < b.right for b in apart)]
         characters = _in_order([*kept, *apart.values()])
         return self._spaced(self._fitted(characters)) if characters else []
 
@@ -207,20 +207,16 @@ class Lettering:
         return characters
 
     def _spaced(self, characters: list[Character]) -> list[Character]:
-        """With the spaces that the network drops after a raised sign, and between figures as in "8 9"."""
+        """With the spaces that the network drops from a list of numbers, such as "8 9"."""
+        if not re.fullmatch(r"-?\d\d+\+?", _text(characters)) or len(_text(characters)) != len(self.glyphs):
+            return characters
+        printed = [character for character in characters if character.text != " "]
         spaces = []
-        for left, right in pairwise(self.glyphs):
-            before, after = (_text(self._near(glyph, characters, 0.1)) for glyph in (left, right))
-            if len(before) == len(after) == 1 and (before + after).isdecimal():
-                widths = max(left.width, DIGIT_WIDTH * self.size) + max(right.width, DIGIT_WIDTH * self.size)
-                is_apart = right.x - left.x - widths / 2 > (self.letter_gap + MIN_SPACE) * self.size
-            else:
-                is_raised = (
-                    left.bottom < self.line.bottom - 0.27 * self.size and left.height > 0.27 * self.size
-                )
-                is_apart = is_raised and after.isalpha() and right.left - left.right > 0.3 * self.size
-            if is_apart and not any(c.text == " " and left.x < c.place < right.x for c in characters):
-                spaces.append(Character(" ", (left.right + right.left) / 2, BY_SHAPE))
+        for (left, before), (right, after) in pairwise(zip(self.glyphs, printed, strict=True)):
+            widths = max(left.width, DIGIT_WIDTH * self.size) + max(right.width, DIGIT_WIDTH * self.size)
+            gap = (right.x - left.x - widths / 2) / self.size
+            if (before.text + after.text).isdecimal() and gap > self.letter_gap + MIN_SPACE:
+                spaces.append(Character(" ", (before.place + after.place) / 2, BY_SHAPE))
         return _in_order([*characters, *spaces])
 
     def _arrow(self, glyph: Box) -> str | None:

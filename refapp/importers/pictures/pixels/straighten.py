@@ -21,6 +21,8 @@ LINE_HEIGHT = 36  # of the outline of a usual line of text, once the sheet is st
 MAX_SIDE = 4200
 MAX_ENLARGEMENT = 3
 MAX_TAPER = 0.16  # how much larger the near edge of the print may look than its middle
+# In heights of a line: a smaller lean of the columns, or tilt of the rows, does less harm than resampling.
+MIN_SHIFTS = (0.35, 0.15)
 MAX_POINTS = 10_000  # of each kind
 MIN_UPRIGHT_POINTS = 800  # about two lines that each pass ten rows
 
@@ -241,6 +243,8 @@ def _sharpest(
     # The simpler view is kept unless the other is plainly better: one long line fits any taper.
     chosen = (0.0, 0.0)
     for setting in (search(0), search(MAX_TAPER)):
-        if sharpness(setting, step * 0.7) >= min_gain * sharpness(chosen, step * 0.7):
+        shifts = _apply(view(*setting), points)[:, axis] - unchanged[:, axis]
+        is_worthwhile = np.ptp(shifts) > MIN_SHIFTS[axis] * line_height
+        if is_worthwhile and sharpness(setting, step * 0.7) >= min_gain * sharpness(chosen, step * 0.7):
             chosen = setting
     return view(*chosen)
