@@ -43,6 +43,7 @@ def extend_table(table: Paragraph, rest: Paragraph) -> None:
         pairs = zip(above[-1], below.pop(0), strict=True)
         above[-1] = tuple(join("\n", filter(None, pair)) for pair in pairs)
     table.rows = (*above, *below)
+    table.later_parts = {**(table.later_parts or {}), **{" ".join(row[0].split()): rest for row in below}}
     table.areas = table.areas + rest.areas
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -89,6 +89,8 @@ class Paragraph:
     runs_on: bool = False  # cut from the paragraph before only because it starts with a number
     is_table_line: bool = False  # of a table whose cells could not be told apart
     rows: Rows = ()
+    # Of a table that goes on in another column or page: the part where each later row is, by its label.
+    later_parts: Mapping[str, "Paragraph"] | None = None
     picture: Picture | None = None
     size: float = 0  # of its type, where the source says
     colour: tuple[int, int, int] = (0, 0, 0)  # of most of its words, in a PDF

@@ -10,7 +10,8 @@ from refapp.packs.ids import slug
 
 MIN_SPELLING_LIKENESS = 82  # out of 100
 MIN_LEAD = 10  # by which a match must beat every other, or the cards stay apart
-MAX_CANDIDATES = 50
+MAX_CANDIDATES = 50  # that share a name or a number
+SAME_DECK_POINTS = 50  # beside up to 100 each for the name and the text
 
 
 def match_cards(known: Sequence[Card], new: Sequence[Card]) -> dict[int, int]:
@@ -84,7 +85,13 @@ def _similarity(one: Card, other: Card) -> float:
     score = fuzz.ratio(slug(one.name), slug(other.name))
     score += fuzz.token_set_ratio(_wording(one), _wording(other))
     if _deck_words(one) & _deck_words(other):
-        score += 50
+        score += SAME_DECK_POINTS
+    if (one.deck, one.fields, one.details.get("image")) == (
+        other.deck,
+        other.fields,
+        other.details.get("image"),
+    ):
+        score += MIN_LEAD + 1  # so that a card that is imported again is told from its twin
     return score
 
 

@@ -2,6 +2,11 @@
 
 import pytest
 
+from refapp.importers.rulebooks.long_tables import extend_table
+from refapp.importers.rulebooks.paragraphs import Paragraph
+from refapp.importers.rulebooks.structure.card_lists import take_cards
+from refapp.importers.rulebooks.structure.sections import Section
+from refapp.importers.rulebooks.styled_text import BOLD, join, styled
 from tests.importers.rulebooks.books import read_book
 
 TEXT = "A picket holds the ford until the column has crossed it, and then follows the column to the ridge."
@@ -59,6 +64,41 @@ def test_rules_and_histories_are_no_cards(saved, blocks):
     assert words(book).count(TEXT) == 10
 
 
+def test_a_few_bold_names_are_cards_if_their_texts_say_so(saved):
+    texts = [f"- **{name}** - Play this card in winter." for name in NAMES[:4]]
+    book = read_book(saved("book.md", markdown("# Northern Cards", *texts)))
+    assert cards(book) == [(name, ["Play this card in winter."]) for name in NAMES[:4]]
+
+
+def test_no_card_takes_its_neighbour_s_text():
+    def found(*body, children=()):
+        listed = take_cards(Section("Card List", body=list(body), children=list(children)))
+        return [(card.section.title, [line.text for line in card.section.body]) for card in listed]
+
+    lines = [Paragraph(f"{n} {name}: Lose 10 Armies.", size=9) for n, name in enumerate(NAMES, 1)]
+    run_together = Paragraph("9 Siege 10 Sortie 11 Relief: Lose one.", size=9)
+    counts = Paragraph("", rows=(("12", "Assault"), ("9", "Flank"), ("4", "Reserve")))
+    assert found(*lines, run_together, Paragraph("Card # Event", size=7), counts)[-4:] == [
+        ("Storm", ["Lose 10 Armies."]),
+        ("Siege", []),
+        ("Sortie", []),
+        ("Relief", ["Lose one."]),
+    ]
+    headed = [Section(f"#{n}: {name}", body=[Paragraph(TEXT)]) for n, name in enumerate(NAMES, 1)]
+    headed[-1].body += [Paragraph(styled("#9: Siege", BOLD)), Paragraph("Wait.")]
+    assert found(children=headed)[-2:] == [("Storm", [TEXT]), ("Siege", ["Wait."])]
+    named = [Paragraph(join("", [styled(name, BOLD), f" -{TEXT}"])) for name in [*NAMES, "Wild Card"]]
+    assert found(*named)[-1] == ("Storm", [TEXT])
+
+
+def test_a_card_in_a_long_table_cites_the_page_that_its_row_is_on():
+    rows = [("Card", "Effect"), *((name, TEXT) for name in NAMES)]
+    first = Paragraph("", page="7", rows=tuple(rows[:6]))
+    extend_table(first, Paragraph("", page="8", rows=tuple(rows[6:])))
+    found = take_cards(Section("Card List", body=[first]))
+    assert [card.section.page for card in found] == list("77777888")
+
+
 def test_numbered_rules_stay_beside_their_cards(saved):
     rules = [f"### 2.1.{count} {name}\n\n{TEXT}" for count, name in enumerate(NAMES, 1)]
     text = markdown("# 2.0 Card Manifest", "## 2.1 Events", *rules, "## 2.2 Laws", table("Law"))
@@ -90,4 +130,4 @@ def test_named_cards_merge_with_a_spreadsheet(importer):
     )
     entries = importer.library().game("my-game").entries.values()
     found = [(card.title, card.text, dict(card.fields)) for card in entries if card.kind == "card"]
-    assert found == [(name, TEXT, {"Side": "North", "Era": "Late"}) for name in NAMES]
+    assert found == [(name, TEXT, {"Side": "North", "deck": "Event Cards", "Era": "Late"}) for name in NAMES]

@@ -133,7 +133,10 @@ def test_a_card_list_becomes_cards(saved):
     second = draft.cards[1]
     assert len(draft.cards) == 9
     assert (second.number, second.name, second.deck) == ("2", "NIGHT MARCH 2", "Northern Deck")
-    assert (second.text, second.fields) == ("Move *twice*.", {"Value": "3", "Type": "Combat Card"})
+    assert (second.text, second.fields) == (
+        "Move *twice*.",
+        {"deck": "Northern Deck", "Value": "3", "Type": "Combat Card"},
+    )
     assert "NIGHT" not in "".join(draft.files.values())
 
 

@@ -70,7 +70,7 @@ class EntryWriter:
         text = body_markdown(section.body, self.icons)
         name = without_icons(section.title)
         return Card(
-            name, section.number or "", text, listed.deck, listed.fields, details=self._place(section)
+            name, section.number or "", text, listed.deck, listed.shown_fields, details=self._place(section)
         )
 
     def _details(self, section: Section) -> dict[str, object]:

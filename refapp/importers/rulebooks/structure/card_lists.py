@@ -5,13 +5,20 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from refapp.importers.rulebooks.numbers import roman_numeral
-from refapp.importers.rulebooks.paragraphs import NOTE_LABEL, Paragraph, could_be_title, is_title_case
+from refapp.importers.rulebooks.paragraphs import (
+    NOTE_LABEL,
+    Paragraph,
+    could_be_title,
+    ends_sentence,
+    is_title_case,
+)
 from refapp.importers.rulebooks.structure.sections import Section
 from refapp.importers.rulebooks.structure.titles import run_in
 from refapp.importers.rulebooks.styled_text import ACCENT, BOLD, cut, join, lead, styled
 
-MIN_CARDS = 8
-MIN_TABLE_CARDS = 4  # a table's headings say what it holds, so fewer will do
+MIN_CARDS = 8  # a game has fewer kinds of card, and a card fewer parts
+MIN_DECLARED_CARDS = 4  # where a table's headings or their own texts say that they are cards
+MOST = 0.75  # of a list's items; the others may be notes, or misread
 MAX_NAME_CHARS = 60
 MAX_FIELD_CHARS = 30  # a longer cell is a sentence
 
@@ -37,6 +44,7 @@ _NUMBER_HEADING = re.compile(r"(?:card ?)?(?:#|no\.?|nr\.?|number|id)?", re.IGNO
 _NAME_HEADING = re.compile(r"(?:card |event )?(?:name|title)|card|event", re.IGNORECASE)
 _CARD_HEADING = re.compile(r"(?:\w+ )?card(?: name| title)?|event(?: name| title)?", re.IGNORECASE)
 _TEXT_HEADING = re.compile(r"(?:\w+ )?(?:effects?|text|details|description|abilit(?:y|ies))", re.IGNORECASE)
+_THIS_CARD = re.compile(r"\bthis card\b", re.IGNORECASE)
 _VALUE = re.compile(r"(\d)(?:\s+|(?=[A-Za-z]{1,2} ))")
 _LEGEND = re.compile(r"\b([A-Za-z]{1,3}) ?= ?([A-Z][\w -]+)")  # "CC = Combat Card"
 
@@ -46,6 +54,14 @@ class ListedCard:
     section: Section  # its number, name and text
     deck: str
     fields: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def shown_fields(self) -> dict[str, str]:
+        """With its deck, unless the list has a column for that, or its heading says no more than "Cards"."""
+        deck = re.sub(r" ?\([^()]*\d[^()]*\)|:$", "", self.deck)  # "(19 cards)"
+        has_column = any(name.casefold().startswith("deck") for name in self.fields)
+        is_named = deck and not re.search(r"(?i)\bcards? \w|(?:^|the |of )cards$", deck)
+        return {"deck": deck, **self.fields} if is_named and not has_column else self.fields
 
 
 def is_card_name(text: str) -> bool:
@@ -79,7 +95,9 @@ def take_cards(
     if not cards:
         cards = _take_named_tables(section, in_manifest)
     if in_manifest and not cards:
-        cards = _named_sections(section) or _take_run_in(section)
+        cards = _named_sections(section)
+    if (in_manifest or _LIST_TITLE.search(section.title)) and not (cards or is_commentary(section.title)):
+        cards = _take_run_in(section, in_manifest)
     numerals = {child.title.partition(".")[0].lower() for child in section.children if _is_manifest(child)}
     for child in section.children:
         # "VII. Card Manifest" heads 7.1 and 7.2, even where the outline has them side by side.
@@ -108,9 +126,9 @@ def _named_sections(section: Section) -> list[ListedCard]:
         child
         for child in section.children
         if child.body and not child.children and is_card_name(child.title) and not is_commentary(child.title)
-        if not any(len(paragraph.rows) > MIN_TABLE_CARDS for paragraph in child.body)
+        if not any(len(paragraph.rows) > MIN_DECLARED_CARDS for paragraph in child.body)
     ]
-    is_most = len(entries) > 0.8 * len(section.children)
+    is_most = len(entries) > MOST * len(section.children)
     if not is_most or not _are_names([child.title for child in entries]):
         return []
     taken = {child for child in entries if not child.number}
@@ -120,23 +138,32 @@ def _named_sections(section: Section) -> list[ListedCard]:
     ]
 
 
-def _take_run_in(section: Section) -> list[ListedCard]:
-    """Cards whose text follows a bold name: "Ambush: text". A plain paragraph continues its card."""
+def _take_run_in(section: Section, in_manifest: bool) -> list[ListedCard]:
+    """Cards whose text follows a bold name: "Ambush: text". A plain paragraph continues its card.
+
+    Outside a manifest such names may head rules about cards, so most must call themselves "this card".
+    """
     cards: list[Section] = []
     remaining = []
     current = None
     for paragraph in section.body:
-        name, text = run_in(paragraph) if paragraph.lead else ("", "")
-        if is_card_name(name):
+        name, text = _name_and_text(paragraph.text) if paragraph.lead else ("", "")
+        if is_card_name(name) and text and not text[0].islower():
             current = Section.under(paragraph, name)
             current.body = [replace(paragraph, text=text, prominence=0, depth=0)]
             cards.append(current)
-        elif current and not paragraph.prominence:
+        elif paragraph.picture:  # it may stand before its card or after it
+            remaining.append(paragraph)
+        elif current and _continues(paragraph, current) and (not name or NOTE_LABEL.match(paragraph.text)):
             current.body.append(paragraph)
         else:
             current = None
             remaining.append(paragraph)
-    if not _are_names([card.title for card in cards]):
+    say_so = sum(any(_THIS_CARD.search(line.text) for line in card.body) for card in cards) > MOST * len(
+        cards
+    )
+    least = MIN_DECLARED_CARDS if say_so else MIN_CARDS
+    if not ((in_manifest or say_so) and _are_names([card.title for card in cards], least)):
         return []
     if not section.number:
         section.body = remaining
@@ -145,6 +172,7 @@ def _take_run_in(section: Section) -> list[ListedCard]:
 
 def _take_titled(section: Section) -> list[ListedCard]:
     """Cards that each have a heading: "#12 Ambush". In a plain list of cards, the name alone will do."""
+    section.children = [part for child in section.children for part in _split_at_bold_numbers(child)]
     entries = [child for child in section.children if child.body and not (child.number or child.children)]
     matches = {child: _NUMBER.match(child.title) for child in entries}
     numbers = {child: number for child, number in matches.items() if number}
@@ -157,6 +185,32 @@ def _take_titled(section: Section) -> list[ListedCard]:
     taken = set(entries)
     section.children = [child for child in section.children if child not in taken]
     return [ListedCard(child, section.title) for child in entries]
+
+
+def _split_at_bold_numbers(card: Section) -> list[Section]:
+    """The next card's heading may have been taken for a bold line of this one's text."""
+    number = _NUMBER.match(card.title)
+    if not number or card.children:
+        return [card]
+    cards = [replace(card, body=[])]
+    for paragraph in card.body:
+        other = _NUMBER.match(paragraph.text) if paragraph.lead == paragraph.text else None
+        if (
+            other
+            and re.sub(r"\d+", "", other[0]) == re.sub(r"\d+", "", number[0])
+            and _number_of(other[0]) >= _number_of(number[0])
+        ):
+            cards.append(Section.under(paragraph))
+        else:
+            cards[-1].body.append(paragraph)
+    return cards if len(cards) > 1 else [card]
+
+
+def _continues(paragraph: Paragraph, card: Section) -> bool:
+    """Not a heading, a stray sign, or a label in small type such as a column's."""
+    is_smaller = bool(card.body) and paragraph.size < card.body[0].size
+    is_label = is_smaller and not (paragraph.rows or paragraph.picture or ends_sentence(paragraph.text))
+    return not (paragraph.prominence or is_label or re.fullmatch(r"\W+", paragraph.text))
 
 
 def _take_tables(section: Section) -> list[ListedCard]:
@@ -184,7 +238,7 @@ def _take_named_tables(section: Section, in_manifest: bool) -> list[ListedCard]:
             continue
         has_cards = in_manifest or _CARD_HEADING.fullmatch(headings[0])
         has_text = any(_TEXT_HEADING.fullmatch(heading) for heading in headings[1:])
-        if has_cards and has_text and _are_names([row[0] for row in rows], MIN_TABLE_CARDS):
+        if has_cards and has_text and _are_names([row[0] for row in rows], MIN_DECLARED_CARDS):
             cards += _row_cards(paragraph, section.title, name=0)
             if not section.number:
                 section.body.remove(paragraph)
@@ -202,7 +256,7 @@ def _row_cards(table: Paragraph, deck: str, name: int) -> list[ListedCard]:
     ]
     cards = []
     for row in rows:
-        card = Section.under(table, str(row[name]))
+        card = Section.under((table.later_parts or {}).get(row[0], table), str(row[name]))
         card.number = row[0].strip("#.) ") if name else None
         for index in wordy:
             # Of several texts, each must say which it is: "Allied effect", "History".
@@ -222,7 +276,7 @@ def _lists_cards(sections: list[Section]) -> bool:
     """A key to a card's parts starts again at 1 for each kind of card. A scenario's hand has only names."""
     cards = [card for section in sections for card in _cards_in(section)]
     described = [card for card in cards if card.section.body or card.fields]
-    is_whole_deck = len(cards) > 0.8 * max(map(_order, cards), default=0)
+    is_whole_deck = len(cards) > MOST * max(map(_order, cards), default=0)
     return _longest_run(cards) >= MIN_CARDS and (is_whole_deck or len(described) > len(cards) / 2)
 
 
@@ -240,20 +294,41 @@ def _longest_run(cards: list[ListedCard]) -> int:
 
 
 def _lines(section: Section) -> list[Paragraph]:
-    """Its paragraphs, where each row of a table of cards is one too."""
+    """Its paragraphs, where each row of a table of cards is one too, and each of several cards in one."""
     lines = []
     for paragraph in section.body:
         texts = [join(" ", filter(None, row)) for row in paragraph.rows]
-        if texts and sum(_NUMBER.match(text) is not None for text in texts) > len(texts) / 2:
+        numbers = [_number_of(text) for text in texts if _NUMBER.match(text)]
+        if len(numbers) > len(texts) / 2 and numbers[0] <= numbers[-1]:  # else they say how many there are
             lines += [replace(paragraph, text=text, rows=()) for text in texts]
         else:
             lines.append(paragraph)
-    return lines
+    listed = {_number_of(line.text) for line in lines}
+    return [replace(line, text=text) for line in lines for text in _split_at_missing(line.text, listed)]
+
+
+def _split_at_missing(text: str, listed: set[int]) -> list[str]:
+    """Short lines run together: "33 Campaign 34 Campaign 35 Truce". Then the list lacks 34 and 35."""
+    parts = []
+    while (number := _number_of(text)) and number + 1 not in listed:
+        following = re.search(rf" #?{number + 1}[.):]? (?:\d )?[A-Z]", text)
+        before = cut(text, 0, following.start()) if following else ""
+        if not (ends_sentence(before) or (is_title_case(before) and ":" not in before)):
+            break
+        parts.append(before)
+        text = cut(text, len(before))
+    return [*parts, text]
+
+
+def _number_of(text: str) -> int:
+    """The card number that it starts with, or 0."""
+    number = _NUMBER.match(f"{text} ")
+    return int(re.sub(r"\D", "", number[1])) if number else 0
 
 
 def _take_own(section: Section, legend: dict[str, str]) -> list[ListedCard]:
     numbered = [line for line in _lines(section) if _NUMBER.match(line.text)]
-    has_value = sum(bool(re.match(r"\S+\s+\d\s", line.text)) for line in numbered) > 0.7 * len(numbered)
+    has_value = sum(bool(re.match(r"\S+\s+\d\s", line.text)) for line in numbered) > MOST * len(numbered)
     cards: list[ListedCard] = []
     remaining = []
     deck, current = section.title, None
@@ -267,7 +342,12 @@ def _take_own(section: Section, legend: dict[str, str]) -> list[ListedCard]:
         elif line.prominence:
             deck, current = str(line.text), None
             remaining.append(line)
-        elif current and not line.aside and (line.depth or not run_in(line)[0]):
+        elif (
+            current
+            and _continues(line, current.section)
+            and not line.aside
+            and (line.depth or not run_in(line)[0])
+        ):
             current.section.body.append(line)
         else:
             current = None
@@ -279,7 +359,7 @@ def _take_own(section: Section, legend: dict[str, str]) -> list[ListedCard]:
 
 
 def _order(card: ListedCard) -> int:
-    return int(re.sub(r"\D", "", card.section.number or "0"))
+    return _number_of(card.section.number or "")
 
 
 def _card(line: Paragraph, legend: dict[str, str], has_value: bool) -> ListedCard | None:
@@ -308,7 +388,7 @@ def _name_and_text(text: str) -> tuple[str, str]:
         name = name[: name.index(":") + 1]
     if 1 < len(name) <= MAX_NAME_CHARS:
         rest = cut(text, len(name))
-        return name.rstrip(":. "), cut(rest, 1) if rest.startswith((":", "—", "–")) else rest
+        return name.rstrip(":. "), cut(rest, 1) if re.match(r"[:—–]|-(?!\d)", rest) else rest
     name, rest = run_in(Paragraph(text))
     if not name and len(text) <= MAX_NAME_CHARS and is_title_case(text):
         return str(text), ""
