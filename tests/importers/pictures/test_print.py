@@ -143,3 +143,14 @@ def test_in_blurred_print_no_word_is_wrong_in_silence():
     passed = [cell.text for grid in sheet.tables for cell in grid.cells if not cell.is_doubtful]
     assert sheet.tables or sheet.unread
     assert set(passed) <= {text for row in drawn.rows for text in row}
+
+
+def test_typewritten_headings_that_stand_close_are_not_one_phrase():
+    body = [f"{roll}|Clear|Clear|Rain|Snow" for roll in range(1, 7)]
+    drawn = chart(
+        "Weather Table",
+        "\n".join(["Roll|Spring|Summer|Autumn|Winter", *body]),
+        notes=["roll again after heavy rain"],
+    )
+    picture = as_picture(draw_pdf([[drawn]], Style("Courier", "bare", padding=4)), 150)
+    assert rows(only_table(picture)) == plain(drawn)

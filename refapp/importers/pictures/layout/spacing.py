@@ -13,6 +13,8 @@ from refapp.importers.pictures.layout.lines import (
 )
 from refapp.importers.pictures.words import Line, Word
 
+GUTTER_DEPTH = 9  # in heights of a letter: three rows, even if they are far apart
+
 
 def level_runs(phrases: Sequence[Line]) -> Iterator[Level]:
     """Each phrase with the nearest level one to its right, and so on."""
@@ -49,9 +51,18 @@ def with_wide_spaces(phrases: list[Line], verticals: Sequence[Box], letter_heigh
             word for word in pair if word.text.islower() or (is_wordy(word.text) and not word.text.isupper())
         ]
         is_near = bool(prose) and gap.width < 1.9 * max(0.8 * letter_height, *map(_pitch, prose))
-        return is_near and not any(map(gap.overlaps, verticals))
+        return is_near and not any(map(gap.overlaps, verticals)) and not _heads_gutter(gap, phrases)
 
     return joined_where(is_space, phrases)
+
+
+def _heads_gutter(gap: Box, phrases: list[Line]) -> bool:
+    """Whether a gap goes on down between two columns, as a space in running text would not."""
+    reach = gap._replace(top=gap.bottom + gap.height / 2, bottom=gap.bottom + GUTTER_DEPTH * gap.height)
+    below = [phrase.box for phrase in phrases if reach.grown(4 * gap.height, 0).overlaps(phrase.box)]
+    left = [box for box in below if box.right < gap.x]
+    right = [box for box in below if box.left > gap.x]
+    return len(left) + len(right) == len(below) and min(len(left), len(right)) >= 3
 
 
 def _pitch(word: Word) -> float:

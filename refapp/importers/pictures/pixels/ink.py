@@ -80,7 +80,9 @@ class Ink:
         ]
         heights = [mark.box.height for mark in self.marks if 0.4 * size < mark.box.height < 1.8 * size]
         self.letter_height = float(np.percentile(heights, 70)) if heights else size
-        text = letters & _covered(grey, lines)
+        # Flat marks are left out, since the slivers along a band's edge would hide that edge.
+        standing = [mark.box for mark in self.marks if mark.box.height > 0.35 * size]
+        text = letters & _covered(grey, lines) & _covered(grey, standing)
         self.horizontals = _edges(grey, text, size, 3.5 * size)
         turned = _edges(np.ascontiguousarray(grey.T), np.ascontiguousarray(text.T), size, 1.7 * size)
         self.verticals = [box.transposed() for box in turned]
