@@ -1,5 +1,6 @@
 """Invented sheets with what old, crowded or photographed cards have. Each is read once, with no import."""
 
+import re
 from random import Random
 
 import pytest
@@ -10,8 +11,11 @@ from reportlab.platypus import Paragraph
 
 from benchmarks import invented_aid as invented
 from benchmarks.invented_aid import Chart, Style, as_picture, curled, draw_pdf, photograph, screened
+from refapp.importers.geometry import Box
 from refapp.importers.pictures import colours, ocr, pdf
+from refapp.importers.pictures.layout.spacing import with_wide_spaces
 from refapp.importers.pictures.sheet import read_sheet
+from refapp.importers.pictures.words import Line, Word
 
 
 def chart(title, text, **details):
@@ -145,12 +149,12 @@ def test_in_blurred_print_no_word_is_wrong_in_silence():
     assert set(passed) <= {text for row in drawn.rows for text in row}
 
 
-def test_typewritten_headings_that_stand_close_are_not_one_phrase():
-    body = [f"{roll}|Clear|Clear|Rain|Snow" for roll in range(1, 7)]
-    drawn = chart(
-        "Weather Table",
-        "\n".join(["Roll|Spring|Summer|Autumn|Winter", *body]),
-        notes=["roll again after heavy rain"],
-    )
-    picture = as_picture(draw_pdf([[drawn]], Style("Courier", "bare", padding=4)), 150)
-    assert rows(only_table(picture)) == plain(drawn)
+def test_a_typewriters_space_joins_words_but_not_the_headings_of_columns():
+    lines = ["roll again after rain", "", "Spring Summer", *["Clear  Rain"] * 3]
+    words = [
+        Word(found[0], Box(10 * found.start(), 20 * row, 10 * found.end(), 20 * row + 10))
+        for row, line in enumerate(lines)
+        for found in re.finditer(r"\S+", line)
+    ]
+    phrases = with_wide_spaces([Line((word,)) for word in words], [], 10)
+    assert [phrase.text for phrase in phrases[:3]] == ["roll again after rain", "Spring", "Summer"]

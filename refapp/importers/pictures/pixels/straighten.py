@@ -203,8 +203,10 @@ def _untilt(points: Points, uprights: Points, line_height: float) -> Matrix:
         return _taper(0, taper / reach) @ _shear(lean) @ rows
 
     if len(uprights) >= MIN_UPRIGHT_POINTS and np.ptp(uprights[:, 0]) > reach:
-        points = uprights  # they are far better evidence than letters that happen to stand one over another
-    return _sharpest(plumb, points, axis=0, limit=0.12, line_height=line_height, min_gain=1.025 + chance)
+        points, min_gain = uprights, 1.025
+    else:
+        min_gain = 1.4  # letters may stand one over another by chance, and italics lean of themselves
+    return _sharpest(plumb, points, axis=0, limit=0.12, line_height=line_height, min_gain=min_gain + chance)
 
 
 def _sharpest(
