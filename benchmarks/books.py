@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import unicodedata
 from collections.abc import Callable
 from functools import partial
 from importlib.util import find_spec
@@ -36,6 +37,8 @@ markdown = pymupdf4llm.to_markdown(sys.argv[1], use_ocr=False)
 print(json.dumps([markdown, time.process_time() - start]))
 """
 _SENTENCE_END = re.compile(r"(?<=[a-z)][.?!])\s+(?=[A-Z])")
+# A ligature that the file does not name. An importer that restores it would seem to break the sentence.
+_UNNAMED_LETTER = re.compile(r"[\x00\x01\x03-\x08\x0b\x0c\x0e-\x1f\ue000-\uf8ff]|[¿À][a-z]")
 _CITES_FIGURE = re.compile(
     r"\b(?:see|in|per|the) (?:the )?(?:fig(?:ure|\.) ?#?\d|illus\.|illustration\b|diagram\b)"
     r"|(?:illustrated|pictured) (?:below|above)",
@@ -51,8 +54,9 @@ def _timed(work: Callable[[], object]) -> tuple[object, float]:
 
 
 def _letters(text: str) -> str:
-    """Lone capitals are left out, since icon fonts store their pictures as those."""
-    return re.sub(r"[^a-z]", "", re.sub(r"(?<![A-Za-z])[A-Z](?![A-Za-z])", "", text).lower())
+    """Without lone capitals, as which icon fonts store pictures, and the Roman numerals of an outline."""
+    text = re.sub(r"(?<![A-Za-z])(?:[A-Z]|[IVX]+)(?![A-Za-z])", "", unicodedata.normalize("NFKC", text))
+    return re.sub(r"[^a-z]", "", text.lower())
 
 
 def printed_sentences(path: Path) -> list[str]:
@@ -60,6 +64,7 @@ def printed_sentences(path: Path) -> list[str]:
     with pypdfium2.PdfDocument(path) as document:
         pages = [page.get_textpage().get_text_range() for page in document]
     sentences = [sentence for page in pages for sentence in _SENTENCE_END.split(page)[1:-1]]
+    sentences = [sentence for sentence in sentences if not _UNNAMED_LETTER.search(sentence)]
     return [sentence for sentence in sentences if MIN_SENTENCE_WORDS <= len(sentence.split()) <= 80]
 
 

@@ -17,6 +17,7 @@ from refapp.importers.rulebooks.output import report
 from refapp.importers.rulebooks.output.calculators import calculators, count_calculators
 from refapp.importers.rulebooks.output.entries import EntryWriter
 from refapp.importers.rulebooks.output.ids import assign_ids
+from refapp.importers.rulebooks.output.proof import proofread
 from refapp.importers.rulebooks.paragraphs import Document
 from refapp.importers.rulebooks.readers.embedded import EmbeddedPictures
 from refapp.importers.rulebooks.structure.card_boxes import take_boxed_cards
@@ -100,7 +101,8 @@ def read_book(job: Job) -> Book:
     for step in (split_glossary, split_overlong, set_notes_aside):
         for section in book.sections:
             step(section)
-    book.findings = mark_optional(book.chapters)
+    book.findings = proofread(document.printed, book.sections, [card.section for card in book.cards])
+    book.findings |= mark_optional(book.chapters)
     book.findings["Figures that were not found"] = show_cited_figures(book.sections)
     return book
 

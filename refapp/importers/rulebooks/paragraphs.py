@@ -30,6 +30,7 @@ SMALL_WORDS = frozenset(
     | {"vs", "with", "per", "via", "de", "du", "la", "le", "von"}
 )
 _SENTENCE_END = re.compile("[.!?:…][\"'”’)\\]*† \U000f0000-\U000ffffd]*$")
+_REMARK = re.compile(r"[^:] \([^()]{3,20}\)")
 
 Rows = tuple[tuple[str, ...], ...]
 
@@ -113,6 +114,15 @@ class Paragraph:
         self.areas = self.areas + rest.areas
 
 
+class PrintedLine(NamedTuple):
+    """Words as a PDF stores them, before any layout: what the finished entries are checked against."""
+
+    text: str
+    sheet: int
+    page: str | None
+    goes_on: bool  # its sentence runs on in the next line, which stands straight under it
+
+
 @dataclass(slots=True)
 class Document:
     """All that a reader finds in a file."""
@@ -124,6 +134,7 @@ class Document:
     blank_sheets: list[int] = field(default_factory=list)
     scanned_sheets: list[int] = field(default_factory=list)  # those that were read by OCR
     doubts: list[str] = field(default_factory=list)  # for the report
+    printed: list[PrintedLine] = field(default_factory=list)
 
 
 def ends_sentence(text: str) -> bool:
@@ -135,6 +146,16 @@ def is_title_case(text: str) -> bool:
     return bool(words) and not text[0].islower() and all(word[0].isupper() for word in words)
 
 
+def with_capitals(heading: str) -> str:
+    """Files store small capitals as lower case."""
+    if not heading.islower() or "www." in heading:
+        return heading
+    words = re.sub(
+        r"[^\W\d_][\w'’]*", lambda word: word[0] if word[0] in SMALL_WORDS else word[0].capitalize(), heading
+    )
+    return words[0].upper() + words[1:]
+
+
 def could_be_title(text: str) -> bool:
     """Short, with a word in it, and no sentence."""
     return (
@@ -144,6 +165,12 @@ def could_be_title(text: str) -> bool:
         and not text.endswith((",", ";"))
         and (not text.rstrip("\"'”’)").endswith(".") or is_title_case(text))
     )
+
+
+def is_bold_line(text: str) -> bool:
+    """All of it, or all but a remark in brackets at its end."""
+    bold = lead(text)
+    return bool(bold) and (bold == text or _REMARK.fullmatch(text, len(bold) - 1) is not None)
 
 
 def body_size(pieces: Iterable[tuple[float, str]]) -> float:

@@ -104,6 +104,8 @@ def _ends_at_its_line(group: list[Line], line: Line) -> bool:
         return True
     if INDEX_LINE.search(above.text) and INDEX_LINE.search(line.text):
         return line.left < above.left + above.size
+    if (INDEX_LINE.search(above.text) or INDEX_LINE.search(line.text)) and stops_short(above, line):
+        return True
     is_title = len(group) == 1 and is_all(above.text, BOLD | ACCENT) and opening(above.text) is not None
     return (
         is_title

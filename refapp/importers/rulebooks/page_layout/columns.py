@@ -10,6 +10,8 @@ from refapp.importers.rulebooks.characters import LEADER
 from refapp.importers.rulebooks.numbers import is_bare_number, opens_rule
 from refapp.importers.rulebooks.page_layout.model import TERSE_CELL, Fragment, rows
 from refapp.importers.rulebooks.page_layout.sidebars import SMALL_TYPE, type_size
+from refapp.importers.rulebooks.page_layout.text_blocks import goes_on
+from refapp.importers.rulebooks.paragraphs import LARGE_TYPE
 from refapp.importers.rulebooks.styled_text import BOLD, is_all
 
 MAX_DEPTH = 8  # of columns within columns
@@ -84,6 +86,8 @@ def _divide(lines: list[list[Fragment]], gutter: float) -> tuple[list[Block], in
         if row and row[0] not in across and not any(one.left < gutter < one.right for one in row):
             band += row
             continue
+        if row and band and _heads_wide_text(band, row):
+            row = [band.pop(), *row]
         if band and (sides := _sides(band, gutter)):
             blocks += [*sides, []]
             count += len(band)
@@ -92,6 +96,16 @@ def _divide(lines: list[list[Fragment]], gutter: float) -> tuple[list[Block], in
         blocks[-1] += row
         band = []
     return [block for block in blocks if block], count
+
+
+def _heads_wide_text(band: list[Fragment], row: list[Fragment]) -> bool:
+    """Whether the columns' last line is the heading of the text that runs across under them."""
+    *others, last = band
+    is_alone = bool(others) and last.baseline - others[-1].baseline > last.size
+    is_over_it = (
+        row[0].baseline - last.baseline < 2.5 * last.size and abs(last.left - row[0].left) < 2 * last.size
+    )
+    return is_alone and is_over_it and (is_all(last.text, BOLD) or last.size > LARGE_TYPE * row[0].size)
 
 
 def _centred_titles(lines: list[list[Fragment]]) -> set[Fragment]:
@@ -262,9 +276,15 @@ def _read_apart(left: Block, right: Block) -> bool:
     if _is_prose(left) and _is_prose(right):
         return True
     on_left, on_right = _baselines(left), _baselines(right)
+    if _has_wrapped_sentence(left) and _has_wrapped_sentence(right) and len(on_left & on_right) <= 1:
+        return True
     is_wordy = all(sum(len(fragment.text) > 24 for fragment in side) >= 5 for side in (left, right))
     is_tall = min(len(on_left), len(on_right)) >= 15
     return is_wordy and is_tall and min(len(on_left - on_right), len(on_right - on_left)) >= 2
+
+
+def _has_wrapped_sentence(side: Block) -> bool:
+    return any(goes_on(line, below) and below.text[0].islower() for line, below in pairwise(_as_stored(side)))
 
 
 def _is_prose(side: Block) -> bool:

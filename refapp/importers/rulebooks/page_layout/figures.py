@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from refapp.importers.geometry import Box, bounds
 from refapp.importers.rulebooks.numbers import is_bare_number, opens_rule
@@ -23,10 +24,13 @@ from refapp.importers.rulebooks.styled_text import ITALIC, is_all
 MAX_ICON_HEIGHT, MAX_ICON_WIDTH = 2.0, 6
 MAX_BULLET, MAX_BADGE = 0.6, 2.8
 MIN_FIGURE = 1.6
+MAX_SYMBOL = 3.5  # in a key, beside its name
 LABEL_GAP = 1.0
+NAME_GAP = 6
 FIGURE_GAP = 2.0  # pictures this close, with no text between them, are one figure
 PAPER = 0.6  # of a page: a background that covers more is the page's own
 MAX_FIGURES = 150  # on one page; more are the pieces of a few
+MAX_NAME_CHARS = 45
 
 
 def drop_decoration(pages: list[Page]) -> None:
@@ -79,11 +83,13 @@ class FigureFinder:
         figures = self._joined(
             [_Figure(box) for box in pieces if not (self._place_badge(box) or self._place_as_icon(box))]
         )
+        figures = [figure for figure in figures if not self._place_as_key(figure.box)]
         figures = [
             one for one in figures if min(one.box.width, one.box.height) >= MIN_FIGURE * self.body.size
         ]
         for figure in figures:
             self._add_pointers(figure, lines)
+        self._join_across_names(figures)
         self._add_labels(figures)
         figures = self._joined(figures)
         self._add_callouts([figure for figure in figures if not self._is_page_edge(figure)], art)
@@ -197,6 +203,31 @@ class FigureFinder:
             self.page.fragments.append(icon_fragment("•", box, beside))
         return True
 
+    def _place_as_key(self, box: Box) -> bool:
+        """Whether the picture is a symbol, or a strip of them, each beside its name, which it then starts."""
+        em = self.body.size
+        reach = Box(box.right - em / 2, box.top, box.right + 1.5 * em, box.bottom)
+        names = [one for one in self.page.fragments if reach.holds(one.box._replace(right=one.left))]
+        names.sort(key=lambda name: name.baseline)
+        if (
+            not names
+            or box.width > MAX_SYMBOL * em
+            or not 1.4 * em < box.height / len(names) < MAX_SYMBOL * em
+        ):
+            return False
+        is_labelled = any(box.holds(one.box) for one in self.page.fragments)
+        if is_labelled or any(len(one.text) > MAX_NAME_CHARS or not one.text[0].isupper() for one in names):
+            return False
+        for block in self.blocks:
+            block.is_prose |= any(name in block.fragments for name in names)  # and so no figure's label
+        edges = [box.top, *((above.box.y + below.box.y) / 2 for above, below in pairwise(names)), box.bottom]
+        for name, (top, bottom) in zip(names, pairwise(edges), strict=True):
+            symbol = box._replace(top=top, bottom=bottom)
+            self.page.fragments.append(
+                icon_fragment(self.icons.add(self.sheet.picture(symbol)), symbol, name)
+            )
+        return True
+
     def _joined(self, figures: list[_Figure]) -> list[_Figure]:
         prose = [fragment.box for fragment in self._prose]
         joined: list[_Figure] = []
@@ -237,6 +268,21 @@ class FigureFinder:
         longest = max(figure.box.width, figure.box.height)
         pointers = [line for line in lines if line.touches(reach) and max(line.width, line.height) < longest]
         figure.box = bounds([figure.box, *pointers])
+
+    def _join_across_names(self, figures: list[_Figure]) -> None:
+        """A counter's two sides may stand far apart, with its name between them."""
+        tall = MAX_BADGE * self.body.size  # lower pictures only adorn a heading
+        for name in (
+            block.box for block in self.blocks if not block.is_prose and block.length < MAX_NAME_CHARS
+        ):
+            reach = name.grown(NAME_GAP * self.body.size, -name.height / 3)
+            level = [one for one in figures if reach.touches(one.box) and one.box.height > tall]
+            level.sort(key=lambda one: one.box.left)
+            for left, right in pairwise(level):
+                is_pair = abs(left.box.top - right.box.top) + abs(left.box.height - right.box.height) < 4
+                if is_pair and left.box.right < name.left and name.right < right.box.left:
+                    left.box = bounds((left.box, right.box))
+                    figures.remove(right)
 
     def _add_labels(self, figures: list[_Figure]) -> None:
         margins = {round(fragment.left) for fragment in self._prose}

@@ -3,7 +3,7 @@
 import math
 import re
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from refapp.importers.geometry import Box
 from refapp.importers.rulebooks.characters import single_spaced
@@ -60,16 +60,21 @@ def _main_word(words: list[Word]) -> Word:
 
     Small capitals are not the line's size, and neither is a title that runs in to its text.
     """
-    for index, word in enumerate(words[:-1]):
-        after = words[index + 1].type
-        is_title = word.text.endswith(":") and after.size < word.type.size and after.face != word.type.face
-        if is_title and any(rest.text.islower() for rest in words[index + 1 :]):
-            return _main_word(words[index + 1 :])
+    words = _after_run_in_title(words) if words[-1].type.size < words[0].type.size else words
     letters: dict[float, int] = {}
     for word in words:
         letters[word.type.size] = letters.get(word.type.size, 0) + len(word.text)
     size = max(size for size, count in letters.items() if count >= max(letters.values()) / 3)
     return max((word for word in words if word.type.size == size), key=lambda word: len(word.text))
+
+
+def _after_run_in_title(words: list[Word]) -> list[Word]:
+    """The prose after a title in larger type, which ends in a stop or has another face. Or else all."""
+    text_type = words[-1].type
+    title = list(takewhile(lambda word: word.type.style and word.type.size > text_type.size, words))
+    prose = words[len(title) :]
+    is_set_off = title and (title[-1].text.endswith((":", ".")) or title[-1].type.face != text_type.face)
+    return prose if is_set_off and any(word.text.islower() for word in prose) else words
 
 
 def split_at(fragment: Fragment, edges: list[float]) -> list[Fragment]:

@@ -1,10 +1,16 @@
 """Where figures, tables and sidebars go in the running text."""
 
 import math
+from itertools import pairwise
 
 from refapp.importers.geometry import Box, bounds
+from refapp.importers.rulebooks.numbers import opens_rule
 from refapp.importers.rulebooks.page_layout.model import Fragment, Inset, Line, Page, touching_groups
-from refapp.importers.rulebooks.paragraphs import Paragraph
+from refapp.importers.rulebooks.paragraphs import LARGE_TYPE, NOTE_LABEL, Paragraph
+
+MAX_MARGIN = 0.85  # of the width of the text beside it; a wider one is a column like the others
+NOTE_SPACE = 0.02  # of a sheet's height: more than an empty line
+NOTE_LEVEL = 3  # in ems below a note's top, which is often level with the heading of its rule
 
 
 def attach_insets(insets: list[Inset], lines: list[Line]) -> list[Paragraph]:
@@ -13,8 +19,56 @@ def attach_insets(insets: list[Inset], lines: list[Line]) -> list[Paragraph]:
     if not lines:
         return [paragraph for inset in in_order for paragraph in inset.paragraphs]
     for inset in in_order:
-        _attach(inset, lines)
+        if beside := _lines_beside_margin(inset, lines):
+            for note in _notes(inset.paragraphs):
+                _attach_level(note, inset.box, beside)
+        else:
+            _attach(inset, lines)
     return []
+
+
+def _lines_beside_margin(inset: Inset, lines: list[Line]) -> list[Line]:
+    """If it stands in a margin, which is narrower than the text and holds none, the lines next to that."""
+    box = inset.box
+    gaps = [-line.box.shared_width(box) for line in lines]
+    across = [line for line, gap in zip(lines, gaps, strict=True) if gap < 0]
+    if any(line.size <= LARGE_TYPE * line.body_size for line in across):  # a banner may reach into it
+        return []
+    nearest = min((gap for gap in gaps if gap >= 0), default=0)
+    blocks = {line.block for line, gap in zip(lines, gaps, strict=True) if 0 <= gap < nearest + line.size}
+    beside = [line for line in lines if line.block in blocks]
+    column = bounds(line.box for line in beside) if beside else None
+    return (
+        beside if column and box.width < MAX_MARGIN * column.width and column.shared_height(box) > 0 else []
+    )
+
+
+def _notes(paragraphs: list[Paragraph]) -> list[list[Paragraph]]:
+    """A margin's separate notes: each starts with a label or after a space, unless a title unites them."""
+    notes = [paragraphs[:1]]
+    for above, paragraph in pairwise(paragraphs):
+        space = paragraph.areas[0].top - above.areas[-1].bottom if paragraph.areas and above.areas else 0
+        is_titled = any(one.prominence for one in notes[-1])
+        is_labelled = NOTE_LABEL.match(paragraph.text) and (not is_titled or not above.text)
+        if paragraph.areas and paragraph.aside and (is_labelled or (space > NOTE_SPACE and not is_titled)):
+            notes.append([])
+        notes[-1].append(paragraph)
+    return notes
+
+
+def _attach_level(note: list[Paragraph], box: Box, lines: list[Line]) -> None:
+    """To the end of the rule that is level with its start. `box` is that of the whole margin."""
+    sheet = lines[0].page.sheet
+    if sheet and note[0].areas and not sheet.turns:
+        box = Box(0, note[0].areas[0].top * sheet.height, 0, note[0].areas[0].bottom * sheet.height)
+    level = box.top + min(box.height / 2, NOTE_LEVEL * lines[0].size)
+    start = min(range(len(lines)), key=lambda index: abs(lines[index].box.y - level))
+    ends = (line for line, below in pairwise(lines[start:]) if _is_heading(below) and not _is_heading(line))
+    next(ends, lines[-1]).after += note
+
+
+def _is_heading(line: Line) -> bool:
+    return line.bold or line.size > LARGE_TYPE * line.body_size or opens_rule(line.lead)
 
 
 def _in_reading_order(insets: list[Inset]) -> list[Inset]:
@@ -30,12 +84,16 @@ def _attach(inset: Inset, lines: list[Line]) -> None:
     box = inset.box
     in_column = [line for line in lines if line.left < box.right - 2 and box.left + 2 < line.right]
     blocks = {line.block for line in in_column}
+
+    def is_in_its_column(line: Line) -> bool:
+        return all(other.box.shared_width(line.box) > 0 for other in in_column)
+
     beside = [
         line
         for line in lines
         if box.top < line.baseline - line.size / 3 < box.bottom
         and max(line.left - box.right, box.left - line.right) < 2 * line.size
-        and (line.block in blocks or (not blocks and box.width < 10 * line.size))
+        and (line.block in blocks or (box.width < 10 * line.size and is_in_its_column(line)))
     ]
     above = [line for line in in_column if line.baseline <= box.top + line.size / 2]
     if beside:

@@ -6,13 +6,17 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from refapp.importers.rulebooks.page_layout.model import Fragment, Page, rows
+from refapp.importers.rulebooks.page_layout.text_blocks import is_next_line
 from refapp.importers.rulebooks.paragraphs import body_size
 
 MARGIN_ROWS = 3
 LARGE_HEAD = 1.15  # times the body's size: such a row may be a heading
+MIN_PROSE_WORDS = 4  # in lower case: a running head is a title, and has few
 
+_LOWER_CASE_WORD = re.compile(r"\b[a-z]{2,}")
 _TITLE = re.compile(r"^\D*[^\W\d_]{3}\D*$")  # with a number, it may hold the page's
 _PAGE_NUMBER = re.compile(r"[-–—~•\[( ]*(?:page )?(\d{1,4})(?: ?(?:/|of) ?\d+)?[-–—~•\]) ]*", re.IGNORECASE)
+_NUMBERED_HEAD = re.compile(r"(^\d{1,3}(?= ?[|•·] )|(?<=[|•·] )\d{1,3}$)")
 
 
 class _Row(NamedTuple):
@@ -42,6 +46,7 @@ def drop_running_heads(pages: list[Page], fixed_height: bool = True) -> None:
         dropped.update(*takewhile(lambda row: row[0] in repeated, outer))
     if fixed_height:
         _keep_first_titles(pages, body, dropped)
+        dropped -= _running_text(pages, dropped, body)
     offset, votes = _page_offset(heads)
     is_numbered = votes > max(1, len(pages) / 2)
     printed = {} if is_numbered else _excerpt_numbers(heads, len(pages))
@@ -53,6 +58,25 @@ def drop_running_heads(pages: list[Page], fixed_height: bool = True) -> None:
         if is_numbered and fixed_height:
             dropped.update(_page_number(page))
         page.fragments = [fragment for fragment in page.fragments if fragment not in dropped]
+
+
+def _running_text(pages: list[Page], dropped: set[Fragment], body: float) -> set[Fragment]:
+    """A page's first or last line may be level with its number. It is like the text, or adjoins it."""
+    uses = Counter(_wording(fragment, body) for fragment in dropped)
+    found = set()
+    for page in pages:
+        text = [one for one in page.fragments if one not in dropped]
+        for one in dropped.intersection(page.fragments):
+            if uses[_wording(one, body)] > 1:
+                continue
+            is_like_text = _is_prose(one) and abs(one.size - body) < 1
+            if is_like_text or any(is_next_line(other, one) or is_next_line(one, other) for other in text):
+                found.add(one)
+    return found
+
+
+def _is_prose(fragment: Fragment) -> bool:
+    return len(_LOWER_CASE_WORD.findall(fragment.text)) >= MIN_PROSE_WORDS
 
 
 def _keep_first_titles(pages: list[Page], body: float, dropped: set[Fragment]) -> None:
@@ -103,8 +127,8 @@ def _page_number(page: Page) -> list[Fragment]:
 
 
 def _number(fragment: Fragment) -> str:
-    """The 4 of "- 4 -" or "Page 4 of 12", if the fragment says nothing else."""
-    match = _PAGE_NUMBER.fullmatch(fragment.text)
+    """The 4 of "- 4 -", "Page 4 of 12" or "4 | Combat"."""
+    match = _PAGE_NUMBER.fullmatch(fragment.text) or _NUMBERED_HEAD.search(fragment.text)
     return match[1] if match else ""
 
 

@@ -31,10 +31,18 @@ from refapp.importers.rulebooks.page_layout.reflow import mark_contents_lines, p
 from refapp.importers.rulebooks.page_layout.tables.pictures import with_pieces_joined
 from refapp.importers.rulebooks.page_layout.tables.ruled import table_at_foot, take_tables
 from refapp.importers.rulebooks.page_layout.text_blocks import TextBlock
-from refapp.importers.rulebooks.paragraphs import LIST_LABEL, Icons, Paragraph, body_size, could_be_title
+from refapp.importers.rulebooks.paragraphs import (
+    LIST_LABEL,
+    Icons,
+    Paragraph,
+    body_size,
+    could_be_title,
+    ends_sentence,
+)
 from refapp.importers.rulebooks.styled_text import BOLD, ITALIC, is_all
 
 MAX_LABEL_CHARS = 40
+MAX_LABELS_CHARS = 160  # in all: more are a list, which should stay text
 
 
 def from_pages(pages: list[Page], fixed_height: bool = True, icons: Icons | None = None) -> list[Paragraph]:
@@ -79,6 +87,18 @@ def _has_subtitle(row: list[Fragment]) -> bool:
     return is_apart and is_all(title.text, BOLD) and is_all(subtitle.text, ITALIC)
 
 
+def _labelled_figure(page: Page, box: Box, texts: list[Fragment], inner: list[Inset]) -> Inset | None:
+    """A box with figures and only a few short words besides is one figure."""
+    assert page.sheet
+    pictures = [paragraph.picture for inset in inner for paragraph in inset.paragraphs]
+    words = [picture.words for picture in pictures if picture and not picture.is_table]
+    is_prose = any(len(one.text) > MAX_LABEL_CHARS or ends_sentence(one.text.rstrip(":")) for one in texts)
+    if is_prose or not words or len(words) < len(pictures) or sidebars.length(texts) > MAX_LABELS_CHARS:
+        return None
+    picture = page.sheet.picture(box, " ".join([wrapped_text(texts), *words]))
+    return Inset(box, [Paragraph("", page=page.label, picture=picture, areas=[page.sheet.area(box)])])
+
+
 class _Layout:
     def __init__(self, body: Body, icons: Icons) -> None:
         self.body, self.icons = body, icons
@@ -97,6 +117,7 @@ class _Layout:
             for figure, callouts in finder.callouts.items():
                 figure.paragraphs += self._callouts(page, callouts)
             insets = self._boxed_sidebars(page, finder.backgrounds, insets)
+            insets += [self._take_note(page, note) for note in sidebars.margin_notes(page, self.body)]
         insets += take_side_labels(page)
         return self._flow(page, page.fragments, insets)
 
@@ -137,6 +158,9 @@ class _Layout:
                 continue
             page.fragments = [fragment for fragment in page.fragments if fragment not in taken]
             inner = [inset for inset in insets if box.contains(inset.box, slack=6)]
+            if figure := _labelled_figure(page, box, within, inner):
+                insets = [*(inset for inset in insets if inset not in inner), figure]
+                continue
             lines, _ = self._flow(page, within, inner, side_columns=False)
             sidebar = Inset(box, paragraphs_of(lines))
             insets = [*(inset for inset in insets if inset not in inner), sidebar]
@@ -154,6 +178,12 @@ class _Layout:
             if is_note or has_running_text:
                 self._set_aside(sidebar.paragraphs)
         return insets
+
+    def _take_note(self, page: Page, note: list[Fragment]) -> Inset:
+        page.fragments = [fragment for fragment in page.fragments if fragment not in note]
+        paragraphs = paragraphs_of(self._flow(page, note, [], side_columns=False)[0])
+        self._set_aside(paragraphs)
+        return Inset(bounds(fragment.box for fragment in note), paragraphs)
 
     def _set_aside(self, paragraphs: list[Paragraph]) -> None:
         number = next(self.numbers)

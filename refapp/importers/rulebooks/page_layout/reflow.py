@@ -1,6 +1,7 @@
 """Joins lines into paragraphs, and tells which of those are headings."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import groupby
 from statistics import mode
@@ -9,7 +10,7 @@ from refapp.importers.geometry import bounds
 from refapp.importers.rulebooks.characters import LEADER
 from refapp.importers.rulebooks.numbers import opening, opens_rule
 from refapp.importers.rulebooks.page_layout.breaks import INDEX_LINE, Breaks, stops_short
-from refapp.importers.rulebooks.page_layout.model import Line
+from refapp.importers.rulebooks.page_layout.model import Line, Type
 from refapp.importers.rulebooks.page_layout.tables.inline import tables_among
 from refapp.importers.rulebooks.paragraphs import (
     BOLD_ITALIC_LINE,
@@ -22,13 +23,18 @@ from refapp.importers.rulebooks.paragraphs import (
     as_item,
     could_be_title,
     ends_sentence,
+    is_bold_line,
     is_title_case,
 )
 from refapp.importers.rulebooks.styled_text import ACCENT, BOLD, ITALIC, cut, is_all, join, lead
 
 LOOK_BACK = 12  # paragraphs in which the start of an interrupted sentence is looked for
 MIN_CONTENTS_LINES = 3
+MIN_LIKE_HEADINGS = 3
 
+_SHORT_PHRASE = re.compile(r"[A-Z].{3,60}|\d{4}\S*")
+_COUNTED_THINGS = re.compile(r"\d+ [a-z]")  # "25 tokens", in a list of components
+_FOOTNOTE = re.compile(r"\(\d\) ")
 _TITLE_AND_PAGE = re.compile(r"\[?[A-Z]?\d+(?:\.\S*)? .*[^\W\d_]{3}.* \d{1,3}")
 _TITLE_WITH_STOP = re.compile(r"(?!.*\b(?:is|are|may|must)\b)[A-Z][^.]{3,60}\.+")  # and no sentence
 
@@ -67,8 +73,13 @@ def paragraphs_of(lines: list[Line]) -> list[Paragraph]:
     groups = _groups(lines)
     paragraphs: list[Paragraph] = []
     held_back: list[Paragraph] = []  # insets that wait for the end of a sentence
-    for group, following in zip(groups, [*groups[1:], None], strict=False):
-        own = group.table or [_paragraph(group, following)]
+    followers = [*groups[1:], None]
+    made = [
+        group.table or [_paragraph(group, after)] for group, after in zip(groups, followers, strict=False)
+    ]
+    _mark_like_headings([(group.lines, own[0]) for group, own in zip(groups, made, strict=True)])
+    _nest_items([(group.lines[0], own[0]) for group, own in zip(groups, made, strict=True)])
+    for group, following, own in zip(groups, followers, made, strict=False):
         before, after = _insets_round(group, own[0])
         paragraphs += before + own
         held_back += after
@@ -77,6 +88,36 @@ def paragraphs_of(lines: list[Line]) -> list[Paragraph]:
             paragraphs += held_back
             held_back = []
     return paragraphs
+
+
+def _mark_like_headings(made: list[tuple[list[Line], Paragraph]]) -> None:
+    """A line in a type that the book keeps for its headings is one, even if it reads like none: "1830+"."""
+    by_type: dict[Type, list[Paragraph]] = defaultdict(list)
+    for lines, paragraph in made:
+        types = {word.type for line in lines for word in line.words}
+        if len(types) == 1 and paragraph.text:
+            by_type[types.pop()].append(paragraph)
+    for alike in by_type.values():
+        ranks = [paragraph.prominence for paragraph in alike if paragraph.prominence]
+        if len(ranks) < max(MIN_LIKE_HEADINGS, 0.7 * len(alike)):
+            continue
+        for paragraph in alike:
+            text = paragraph.text
+            is_phrase = _SHORT_PHRASE.fullmatch(text) and not ends_sentence(text) and LEADER not in text
+            if is_phrase and not (paragraph.prominence or paragraph.depth or paragraph.runs_on):
+                paragraph.prominence = mode(ranks)
+
+
+def _nest_items(made: list[tuple[Line, Paragraph]]) -> None:
+    """An item whose bullet stands to the right of the one before is within it."""
+    bullets: list[Line] = []  # the first item of each open level
+    for line, paragraph in made:
+        if not paragraph.bullet or not paragraph.depth or (bullets and bullets[0].block != line.block):
+            bullets = []
+        if paragraph.bullet and paragraph.depth:
+            bullets = [outer for outer in bullets if outer.size / 2 < line.left - outer.left < 5 * outer.size]
+            bullets.append(line)
+            paragraph.depth = len(bullets)
 
 
 def _insets_round(group: _Group, paragraph: Paragraph) -> tuple[list[Paragraph], list[Paragraph]]:
@@ -162,6 +203,8 @@ def _paragraph(group: _Group, following: _Group | None) -> Paragraph:
             paragraph.areas.append(sheet.area(bounds(line.box for line in lines)))
     if not group.runs_on:
         paragraph.prominence = _prominence(text, first.size / first.body_size, following)
+    if text[0].islower() and len(group.lines) <= 2 and INDEX_LINE.search(text):
+        paragraph.depth = 1  # under the index's entry above it
     return as_item(paragraph)
 
 
@@ -172,7 +215,7 @@ def _prominence(text: str, size: float, following: _Group | None) -> float:
     has_stop = size > LARGE_TYPE and is_all(text, BOLD) and _TITLE_WITH_STOP.fullmatch(text)
     if not (could_be_title(text) or has_stop or is_chapter_number or is_small_capitals):
         return 0
-    if LEADER in text:
+    if LEADER in text or (size < 1.3 and (INDEX_LINE.search(text) or _FOOTNOTE.match(text))):
         return 0
     if text[0] in "—–" or (
         size < 1.3
@@ -185,7 +228,7 @@ def _prominence(text: str, size: float, following: _Group | None) -> float:
         return round(0.96 * size if is_all(text, ITALIC) else size, 2)
     if size <= 0.92:
         return BOLD_ITALIC_LINE if size > 0.7 and is_all(text, BOLD) and opening(text) is None else 0
-    if is_all(text, BOLD):
+    if is_bold_line(text) and not _COUNTED_THINGS.match(text):
         return BOLD_ITALIC_LINE if is_all(text, ITALIC) else BOLD_LINE
     number = opening(text)
     words = cut(text, number.end) if number else text

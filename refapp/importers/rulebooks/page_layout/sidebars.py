@@ -1,16 +1,21 @@
 """Text that stands apart from the rules: in a box, or in a column of small type."""
 
 import re
+from itertools import pairwise
 from statistics import median
 
-from refapp.importers.geometry import Box
+from refapp.importers.geometry import Box, bounds
 from refapp.importers.rulebooks.numbers import opening, opens_rule
-from refapp.importers.rulebooks.page_layout.model import Body, Fragment, family, rows, text_of
+from refapp.importers.rulebooks.page_layout.model import Body, Fragment, Page, family, rows, text_of
+from refapp.importers.rulebooks.page_layout.text_blocks import text_blocks
 from refapp.importers.rulebooks.paragraphs import LARGE_TYPE, NOTE_LABEL
 from refapp.importers.rulebooks.styled_text import BOLD, ITALIC, is_all
 
 SMALL_TYPE = 0.93  # of the body's size
 LONG_CHARS = 1200
+MIN_MAIN_COLUMN = 0.47  # of a page's width: more than one of two equal columns can have
+MIN_COLUMN_LINES = 5
+MIN_NOTE_CHARS = 12  # fewer are a number or a mark that hangs beside its line
 
 _EXAMPLE_TITLE = re.compile(r"(?:\w+ )?examples? of ", re.IGNORECASE)
 
@@ -85,3 +90,31 @@ def is_side_column(block: list[Fragment], blocks: list[list[Fragment]], body: Bo
         if other is not block
         for fragment in other
     )
+
+
+def margin_notes(page: Page, body: Body) -> list[list[Fragment]]:
+    """On a page with one wide column, the separate texts beside it, in whatever type.
+
+    Headings there are not among them, nor are labels that the file stores within the column's lines.
+    """
+    assert page.sheet
+    lines = [one for one in page.fragments if len(one.text) > 40 and abs(one.size - body.size) < 1]
+    width = median([line.box.width for line in lines] or [0])
+    if len(lines) < MIN_COLUMN_LINES or width < MIN_MAIN_COLUMN * page.sheet.width:
+        return []
+    column = bounds(line.box for line in lines if line.box.width > 0.8 * width)
+    outside = {one for one in page.fragments if one.box.shared_width(column) < 0 and not one.rise}
+    in_rows = {
+        one
+        for pair in pairwise(page.fragments)
+        for one in pair
+        if abs(pair[0].baseline - pair[1].baseline) < 1 and not outside.issuperset(pair)
+    }
+    blocks = text_blocks([one for one in page.fragments if one in outside], body)
+    if any(in_rows.intersection(block.fragments) or opens_rule(block.fragments[0].text) for block in blocks):
+        return []
+    return [
+        block.fragments
+        for block in blocks
+        if block.length > MIN_NOTE_CHARS and not all(is_all(one.text, BOLD) for one in block.fragments)
+    ]

@@ -4,10 +4,13 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from refapp.importers.geometry import Box, bounds
+from refapp.importers.rulebooks.characters import LEADER
 from refapp.importers.rulebooks.numbers import opens_rule
 from refapp.importers.rulebooks.page_layout.model import Body, Fragment, family
 from refapp.importers.rulebooks.paragraphs import ends_sentence
 from refapp.importers.rulebooks.styled_text import ITALIC, is_all
+
+MIN_WRAPPED_CHARS = 24  # a shorter line may be a label or a cell
 
 
 @dataclass(slots=True, eq=False)
@@ -41,6 +44,19 @@ def text_blocks(fragments: list[Fragment], body: Body) -> list[TextBlock]:
     for before, block in pairwise(blocks):
         block.is_prose |= _continues(before, block)
     return blocks
+
+
+def is_next_line(line: Fragment, below: Fragment) -> bool:
+    """In the same size of type, and straight under it."""
+    step = (below.baseline - line.baseline) / line.size
+    return 0.8 < step < 1.6 and abs(line.size - below.size) < 0.3 and line.box.shared_width(below.box) > 0
+
+
+def goes_on(line: Fragment, below: Fragment) -> bool:
+    """Whether a sentence goes on from one fragment in the next that the file stores."""
+    is_unfinished = len(line.text) > MIN_WRAPPED_CHARS and not ends_sentence(line.text)
+    is_prose = below.text[0].islower() or len(below.text) > MIN_WRAPPED_CHARS or ends_sentence(below.text)
+    return is_unfinished and is_prose and LEADER not in line.text + below.text and is_next_line(line, below)
 
 
 def _continues(before: TextBlock, block: TextBlock) -> bool:

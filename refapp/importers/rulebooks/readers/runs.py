@@ -15,9 +15,10 @@ from refapp.importers.rulebooks.paragraphs import (
     as_item,
     body_size,
     could_be_title,
+    is_bold_line,
     table,
 )
-from refapp.importers.rulebooks.styled_text import BOLD, PLAIN, is_all, join, styled
+from refapp.importers.rulebooks.styled_text import BOLD, PLAIN, join, styled
 
 Row = list[list[Paragraph]]  # each cell's paragraphs
 MAX_CELL_CHARS = 1000  # a table with a longer cell only lays the page out
@@ -103,7 +104,7 @@ def _paragraph(runs: list[Run], like: Paragraph) -> Paragraph | None:
         return None
     size = min((run.size for run in worded if run.size), default=0)
     paragraph = replace(like, text=text, size=size)
-    if not like.prominence and not like.depth and is_all(text, BOLD) and could_be_title(text):
+    if not like.prominence and not like.depth and is_bold_line(text) and could_be_title(text):
         paragraph.prominence = BOLD_LINE
     return as_item(paragraph)
 

@@ -30,6 +30,7 @@ _POINTERS = [
         rf"\b(?P<word>{_FIGURE}|{_MAYBE_FIGURE})s?(?: of(?: \w+){{1,3}}?| is| shown)?,? \(?(?:{_PLACE})\b",
         rf"\b(?P<word>illustrated|pictured|depicted|shown) (?:{_PLACE})\b",
         rf"\b(?P<side>above|below|following) (?P<word>{_FIGURE})",
+        rf"\b(?:in|see) (?:the|this) (?:\w+ing )?(?P<word>{_FIGURE})(?=[,.;:)])",
     )
 ]
 _TITLED = re.compile(rf"[“\"](?P<title>[^”\"]{{5,50}})[”\"] (?P<word>{_FIGURE}|example)\b")
@@ -155,6 +156,8 @@ class _Figures:
     def _pointed_at(self, pointer: re.Match[str], paragraph: Paragraph) -> Paragraph | None:
         parts = pointer.groupdict()
         is_sure = _SURELY_FIGURE.fullmatch(parts["word"]) is not None
+        if "side" not in parts:
+            return self._nearest(paragraph, "")
         if side := (parts["side"] or "").lower():
             if not is_sure:
                 return self._beside(paragraph, side, NEAR)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import takewhile
 from statistics import median_low
 
 from refapp.importers.rulebooks.characters import without_icons
@@ -24,10 +25,12 @@ from refapp.importers.rulebooks.styled_text import cut
 LONG_RULE_CHARS = 5000  # a longer rule is divided at its unnumbered headings
 MAX_SECTION_CHARS = 40_000
 MAX_TABLE_ROWS = 200
+MAX_TABLE_NOTES = 800  # characters
 MAX_COVER_CHARS = 200
 MAX_STEP_TYPE = 1.25  # times the body's size: a larger heading is no step of a list, even with a label
 SAME_RANK = 1.03  # headings whose sizes differ by less are of one level
 
+_NAMED_TABLE = re.compile(r"\b(?:table|chart)s?\b", re.IGNORECASE)
 _STEP = re.compile(rf"{LIST_LABEL.pattern}|\d ")
 GLOSSARY = re.compile(r"glossary|definitions|terminology|\bterms\b|abbreviations|acronyms", re.IGNORECASE)
 BACK_MATTER = re.compile(
@@ -98,7 +101,8 @@ def _split_at_headings(section: Section) -> None:
     above = [section]
     for index, paragraph in enumerate(paragraphs):
         following = paragraphs[index + 1] if index + 1 < len(paragraphs) else None
-        if not following or index in steps or not _starts_section(paragraph, following, above):
+        is_minor = index in steps or _is_caption_in_prose(paragraphs, index)
+        if not following or is_minor or not _starts_section(paragraph, following, above):
             if following and is_heading(paragraph) and is_heading(following):
                 following.optional |= names_optional_rules(paragraph.text)  # a banner over one rule
             above[-1].body.append(paragraph)
@@ -111,6 +115,14 @@ def _split_at_headings(section: Section) -> None:
         above[-1].children.append(part)
         above.append(part)
     section.children += numbered
+
+
+def _is_caption_in_prose(paragraphs: list[Paragraph], index: int) -> bool:
+    """Whether it is the bold title of a table, after which the text goes on about other things."""
+    if not 0 < paragraphs[index].prominence <= BOLD_LINE or _NAMED_TABLE.search(paragraphs[index].text):
+        return False
+    under = list(takewhile(lambda one: not is_heading(one), paragraphs[index + 1 : index + 40]))
+    return bool(under and under[0].rows) and sum(len(one.text) for one in under) > MAX_TABLE_NOTES
 
 
 def _raise_group_headings(paragraphs: list[Paragraph]) -> None:

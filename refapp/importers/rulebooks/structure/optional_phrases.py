@@ -26,7 +26,9 @@ WITH_STANDARD = _any_of(
     r"(?:variants|optional rules) (?:and|&) scenarios",
 )
 VARIANT_OF_THING = _any_of(r"^(?!.*\b(?:optional|rules?|game)\b)\w.* variants?$")  # maybe a tank's
-LIKELY_TITLE = _any_of(rf"^optional (?!{_CHOICES})\w", r"\b(?:advanced|expert) rules?\b")
+LIKELY_TITLE = _any_of(
+    rf"^optional (?!{_CHOICES})\w", r"\b(?:advanced|expert|alternate|alternative) rules?\b"
+)
 POSSIBLE_TITLE = _any_of(
     r"^alternat(?:e|ive) |\bvariations?\b|\bwhat[- ]ifs?\b|^chrome\b|\boptional\b",
     r"^(?:the )?(?:advanced|expert) game(?: rules)?$|^tournament (?:rules|play)|^play balanc",
@@ -57,7 +59,7 @@ OFFER = _any_of(AGREEMENT.pattern, r"realism|experienced players|optional rule|a
 PASSAGE = _any_of(
     THIS_IS_OPTIONAL.pattern,
     r"(?<!is )\b(?:optional(?: rules?)?|variants?|(?:house|advanced) rules?)(?: #?\d)?\)?:",
-    r"\b(?:this|these|the following) (?:\w+ )?(?:optional rules?|variants?)\b|\bas an optional rule",
+    r"\b(?:this|these|the following) (?:\w+ )?(?:optional rules?|variants?)\b|\bas an optional (?:rule|set)",
     r"^[\w ]{0,40}\boption: [^.]*(?:may agree|mutual|players wh)",
 )
 

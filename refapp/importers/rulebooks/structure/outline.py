@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from refapp.importers.rulebooks.characters import without_icons
 from refapp.importers.rulebooks.numbers import Opening, Parts, parts, readings
-from refapp.importers.rulebooks.paragraphs import BOLD_LINE, MAX_TITLE_CHARS, Paragraph
+from refapp.importers.rulebooks.paragraphs import BOLD_LINE, MAX_TITLE_CHARS, Paragraph, with_capitals
 from refapp.importers.rulebooks.structure.dehyphenate import Dehyphenator, rejoin
 from refapp.importers.rulebooks.structure.headings import divide_by_headings, divide_chapters, is_heading
 from refapp.importers.rulebooks.structure.numbering.contents import (
@@ -165,9 +165,7 @@ def _rule(paragraphs: list[Paragraph], number: Opening, dehyphenator: Dehyphenat
     if title and body and _PREDICATE.match(body[0].text) and ":" not in first.text[: len(title) + 3]:
         # The title is also the subject of the first sentence.
         body[0].text = first.text if rest else join(" ", (first.text, body[0].text))
-    title = (
-        title.title() if title.islower() and first.prominence else title[:1].upper() + title[1:]
-    )  # small capitals are stored as lower case
+    title = with_capitals(title) if first.prominence else title[:1].upper() + title[1:]
     prominence = max(head.prominence, first.prominence)
     return Section(title, number.number, head.page, prominence, body, heading_areas=head.areas + first.areas)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from refapp.importers.rulebooks.paragraphs import Area, Paragraph
+from refapp.importers.rulebooks.paragraphs import Area, Paragraph, with_capitals
 
 FIRST_CHAPTERS = ("1", "1.0", "I")
 
@@ -28,7 +28,7 @@ class Section:
         """An empty section that starts at this paragraph."""
         title = heading.text if title is None else title
         return cls(
-            title,
+            with_capitals(title),
             page=heading.page,
             prominence=heading.prominence,
             optional=heading.optional,

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 from pathlib import Path
 
 import pypdfium2 as pdfium
@@ -17,8 +18,9 @@ from refapp.importers.rulebooks.page_layout.fragments import fragments_of, stand
 from refapp.importers.rulebooks.page_layout.model import Drawing, Fragment, Page, Shape, Sheet, Word
 from refapp.importers.rulebooks.page_layout.pages import from_pages
 from refapp.importers.rulebooks.page_layout.spreads import unfolded
+from refapp.importers.rulebooks.page_layout.text_blocks import goes_on
 from refapp.importers.rulebooks.page_layout.underlines import mark_lined_words
-from refapp.importers.rulebooks.paragraphs import Document, Icons, Paragraph
+from refapp.importers.rulebooks.paragraphs import Document, Icons, Paragraph, PrintedLine
 from refapp.importers.rulebooks.readers.pdf.drawings import read_drawings
 from refapp.importers.rulebooks.readers.pdf.drawn_headings import find_drawn_headings, read_drawn_headings
 from refapp.importers.rulebooks.readers.pdf.fonts import (
@@ -71,11 +73,21 @@ def read_pdf(path: Path, prefix: str, progress: Progress) -> Document:
         replace_icons([(content.sheet, content.words) for content in contents], icon_faces(words), icons)
         pages = [_page(content.sheet, content.words, content.drawings) for content in contents]
         blank = [number for number, page in enumerate(pages, 1) if not page.fragments]
-        paragraphs = from_pages(unfolded(pages), icons=icons)
+        pages = unfolded(pages)
+        stored = [list(page.fragments) for page in pages]  # the layout takes them off their pages
+        paragraphs = from_pages(pages, icons=icons)
         figures = [paragraph.picture for paragraph in paragraphs if paragraph.picture]
         files = render_pictures(pdf, [*figures, *icons.pictures.values()], prefix, _papers(contents))
         progress(len(pdf), len(pdf))
-    return Document(_without_blanks(paragraphs), "", icons.pictures, files, blank, scanned, doubts=doubts)
+    printed = [line for page, own in zip(pages, stored, strict=True) for line in _printed_lines(page, own)]
+    return Document(_without_blanks(paragraphs), "", icons.pictures, files, blank, scanned, doubts, printed)
+
+
+def _printed_lines(page: Page, fragments: list[Fragment]) -> Iterator[PrintedLine]:
+    assert page.sheet
+    for fragment, following in zip_longest(fragments, fragments[1:]):
+        runs_on = following is not None and goes_on(fragment, following)
+        yield PrintedLine(fragment.text, page.sheet.number, page.label, runs_on)
 
 
 def _content(sheet: pdfium.PdfPage, number: int) -> _Content:

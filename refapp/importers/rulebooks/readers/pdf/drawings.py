@@ -23,6 +23,7 @@ MAX_PANEL_SEGMENTS = 22
 MAX_CLIP_POINTS = 200  # an outline traced round a picture has thousands, and these few give its bounds
 MAX_RULING_WIDTH = 3.2  # in points
 MIN_RULING_LENGTH = 3
+MAX_BULLET = 7  # a smaller square is no cell of a table
 MAX_STROKE = 5  # a thicker line is a band of colour
 LARGE_IMAGE = 0.6  # of a sheet
 WHITE = 250
@@ -153,6 +154,8 @@ def _is_ruling(box: Box) -> bool:
 def _path(item: Handle, matrix: pdfium.PdfMatrix, box: Box) -> list[Drawing]:
     if _is_ruling(box):
         return [Drawing(Shape.RULING, box)]
+    if min(box.width, box.height) > MAX_RULING_WIDTH and max(box.width, box.height) < MAX_BULLET:
+        return [Drawing(Shape.ART, box)]
     count = raw.FPDFPath_CountSegments(item)
     outlines = _square_outlines(item, _matrix(item).multiply(matrix)) if count <= MAX_GRID_SEGMENTS else []
     if not outlines:

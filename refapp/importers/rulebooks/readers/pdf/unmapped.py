@@ -12,7 +12,8 @@ _SUSPECT = re.compile(r"[\x03-\x08\x0b\x0c\x0e-\x1f]|[¿À¶][a-z]")
 _WITH_UNKNOWN = re.compile(rf"\b[A-Za-z]+{UNKNOWN}[a-z]*")
 _WITH_LIGATURE = re.compile(r"[A-Za-z]*((?<=[a-zO])\x1b|[\x1b-\x1f](?=[a-z]))[a-z]*")
 _FF_STEMS = re.compile(
-    "[ae]ffect|effort|[iou]ffer|offens|offset|offee|off$|[eiou]ffic|shuffl|staff|cliff", re.IGNORECASE
+    "[ae]ffect|effort|(?:^di|[ou])ffer|offens|offset|offee|off$|(?:^di|[eou])ffic|shuffl|staff|cliff",
+    re.IGNORECASE,
 )
 _FL_STEMS = re.compile("fl(?:an|ag|ee|ip|o[aotw]|y|igh|ic|ue|at|am|ak|ex|ec)|rifle")
 # The shapes of Times New Roman, Arial and most other TrueType fonts are in this order.

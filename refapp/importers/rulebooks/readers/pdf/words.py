@@ -31,6 +31,7 @@ _BOLD = re.compile(
 _ITALIC = re.compile(r"ital|obli|slant|^(?:cm|sf|ec)(?:ti|sl|bi)|(?-i:It(?![a-z]))", re.IGNORECASE)
 _LINE_END_HYPHENS = "\x02\ufffe"  # how PDFium marks a hyphen at the end of a line
 _WORD = re.compile(rf"[^\s{_LINE_END_HYPHENS}]+[{_LINE_END_HYPHENS}]?")
+_BEFORE_LOST_SPACE = re.compile(r"[a-z](?=[A-Z][a-z])|\d\.?(?=[a-z]{3})")
 _SYMBOLS = {0xF000 + code: sign for code, sign in SYMBOL_FONT.items()}
 _FILL_AND_STROKE = 2  # how word processors embolden a font that has no bold
 _ITALIC_FLAG, _FORCE_BOLD_FLAG = 1 << 6, 1 << 18
@@ -146,10 +147,19 @@ class _Reader:
             start, end = match.span()
             if cropped and bytes(raw.FPDFText_GetTextObject(self.handle, start)) in cropped:
                 continue
-            for first, text, kind in self._pieces(start, end):
-                if word := self._word(first, text, kind):
-                    word.attached = first > start
-                    yield word, first == start and self.text[start - 1] == "\n"
+            for part, part_end in pairwise([start, *self._lost_spaces(start, end), end]):
+                for first, text, kind in self._pieces(part, part_end):
+                    if word := self._word(first, text, kind):
+                        word.attached = first > part
+                        yield word, first == start and self.text[start - 1] == "\n"
+
+    def _lost_spaces(self, start: int, end: int) -> Iterator[int]:
+        """PDFium misses the narrow spaces of a condensed font, as in "SmallArms". "McClellan" has no gap."""
+        for match in _BEFORE_LOST_SPACE.finditer(self.text, start, end):
+            raw.FPDFText_GetLooseCharBox(self.handle, match.end() - 1, self.box)
+            raw.FPDFText_GetCharOrigin(self.handle, match.end(), self.x, self.y)
+            if self.x.value - self.box.right > LETTER_GAP / 2 * self._type_at(start).size:
+                yield match.end()
 
     def _pieces(self, start: int, end: int) -> list[tuple[int, str, Type]]:
         """The parts of a word that differ in type, each with the index of its first character."""

@@ -58,6 +58,8 @@ def find_rules(paragraphs: list[Paragraph]) -> dict[int, Opening]:
     in_body = [candidate for candidate in numbered if candidate.index not in contents]
     _weigh_against_house_style(in_body)
     rules = _without_summaries(best_chain(in_body))
+    if _cites_another_book(rules, len(paragraphs)):
+        rules = []
     if len(rules) < MIN_RULES:
         rules = [rule for rule in rules if rule.marked or len(rules) == len(in_body) > 1]
     if rules:
@@ -71,6 +73,12 @@ def find_rules(paragraphs: list[Paragraph]) -> dict[int, Opening]:
         whole = [candidate for candidate in whole if not candidate.number.isalpha()]
     rules += find_chapters(whole, rules, paragraphs)
     return {rule.index: rule.opening for rule in sorted(rules, key=lambda rule: rule.index)}
+
+
+def _cites_another_book(chain: list[Candidate], paragraphs: int) -> bool:
+    """Whether the numbers stand in one short stretch, and leap from chapter to chapter."""
+    gaps = sum(skipped(before.number, after.number) != 0 for before, after in pairwise(chain))
+    return gaps > max(MIN_RULES, len(chain) / 2) and chain[-1].index - chain[0].index < paragraphs / 10
 
 
 def _candidates(paragraphs: list[Paragraph]) -> list[Candidate]:
