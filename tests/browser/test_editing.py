@@ -110,6 +110,7 @@ def test_typing_outlasts_a_reload_and_one_save_and_one_undo_take_all_of_it(owner
     owner.get_by_label("When", exact=True).fill("Flank")
     owner.locator("#modifiers").get_by_label("Then").select_option("shift right")
     owner.get_by_label("Line 2, cell 3").fill("DR")
+    owner.locator("summary", has_text="Rounding and edges").click()
     owner.get_by_label("Below the first column").select_option("not allowed")
     shows(owner, "Not saved yet")
     owner.reload()

@@ -193,7 +193,7 @@ def test_a_chart_that_is_not_yet_checked_asks_how_odds_are_rounded(imported):
     library, client = imported.library, client_of(imported)
     strengths = {"attack": 7, "defense": 4}
     before = library.calculate("border", "combat", strengths)["column"]
-    question = page(client.get(f"{GAME}/charts/combat")).select_one("section#edges form")
+    question = page(client.get(f"{GAME}/charts/combat")).select_one("#edges-form")
     page(submit(client, question, {"round": "nearest"}))
     after = library.calculate("border", "combat", strengths)["column"]
     assert (before, after) == ("1:1", "2:1")

@@ -74,6 +74,7 @@ def test_the_charts_own_text_is_followed_or_quoted(importer):
     importer("combat.csv", f"{ODDS}Round odds to the nearest whole ratio.\nAt night odds below 1-2 are AE.\n")
     calculation = calculate(importer, attack=7, defense=2)
     assert (calculation["column"], calculation["doubts"]) == ("4-1", [])
+    answer(importer, rest_as_assumed=True)  # which is no answer to a quotation
     assert "“At night odds below 1-2 are AE.”" in doubts(importer, attack=1, defense=3)
 
 
@@ -151,3 +152,26 @@ def test_a_shift_in_a_sides_favour_is_left_to_the_player_where_the_odds_fall(imp
     assert in_terrain(importer, "Woods")[0] == "3-1"
     falling = calculate(importer, id="assault", attack=3, defense=1, terrain=["Woods"])
     assert falling["column"] == "3-1" and "not calculated" in falling["reminders"][0]["text"]
+
+
+def test_the_fraction_of_a_halved_strength_is_in_doubt_where_it_decides(importer):
+    importer("combat.csv", ODDS)
+    importer("terrain.csv", TERRAIN)
+    importer("rules.md", rules("Round odds down.", "Round a halved attack strength up."))
+    assert not doubts(importer, attack=9, defense=2, terrain=["River"])
+    assert "kept its fraction. Rule 7.2" in doubts(importer, attack=7, defense=2, terrain=["River"])
+    answer(importer, fractions="up")
+    rounded = calculate(importer, attack=7, defense=2, terrain=["River"])
+    assert (rounded["column"], rounded["doubts"]) == ("2-1", [])
+    assert calculate(importer, attack=3.5, defense=2)["column"] == "1-1"
+
+
+@pytest.mark.parametrize("change", [{"is_right": True}, {"does": "shift right"}])
+def test_what_a_bare_modifier_changes_can_be_answered(importer, change):
+    importer("combat.csv", f"{ODDS}Modifiers\n+1 Flank attack\n")
+    flank = {"attack": 2, "defense": 2, "flank_attack": True}
+    assert "taken to change the roll" in doubts(importer, **flank)
+    library = importer.library().for_owner()
+    form = editing.calculator_forms(library, "my-game", "combat").modifiers.model_dump()
+    editing.save(library, "my-game", editing.read_edit(form | {"modifiers": [form["modifiers"][0] | change]}))
+    assert not doubts(importer, **flank)

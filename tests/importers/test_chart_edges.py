@@ -16,6 +16,7 @@ ODDS, RESULTS = ["1-3", "1-1", "6-1"], {"AE", "DE", "1/-"}
         ("Attacks at worse than 1–3 result in an automatic AE.", {"below": {"result": "AE"}}),
         ("Treat odds below 1-3 as 1/-.", {"below": {"result": "1/-"}}),
         ("Odds greater than 6-1 are treated as 6-1.", {"above": "nearest"}),
+        ("4 At odds above 6-1, the die roll is increased by one.", {"above": {"die": "+1"}}),
         ("Above 6-1: DE", {"above": {"result": "DE"}}),
         ("Odds of 7-1 or more are an automatic DE.", {"above": {"result": "DE"}}),
         ("Attacks at 1-4 or less are not allowed.", {"below": "forbidden"}),
@@ -33,6 +34,7 @@ def test_an_edge_is_read(sentence, keys):
         "At night, odds below 1-3 are AE.",
         "Odds above 6-1 are DE unless in a fort.",
         "Rolls below 1-3 are AE.",
+        "Above 6-1, add one to the die roll for each column.",
     ],
 )
 def test_an_edge_with_a_condition_is_left_to_the_owner(sentence):
@@ -56,3 +58,10 @@ def test_the_imported_calculator_follows_the_footnote(home, tmp_path):
 def test_a_key_on_one_line_explains_results_made_of_its_codes():
     legend = read_footnotes(["-: Nothing, S: Shaken, 1: A step *See 7.2"], {"S", "1/-", "X/S"}).legend
     assert legend == {"S": "Shaken", "1/-": "1 = A step; - = Nothing", "X/S": "S = Shaken"}
+
+
+def test_numbered_notes_on_rolls_in_words_and_amounts_in_brackets(importer):
+    notes = "Modifiers:\n(-2),If it rains\nNotes:\n1,A die roll less than one is treated as one.\n"
+    importer("morale.csv", f"Die,Green,Old\n1-3,Runs,Holds\n4-6,Holds,Holds\n{notes}", "--columns", "choice")
+    calculation = importer.library().calculate("my-game", "morale", {"it_rains": True}, [1])
+    assert (calculation["result"], calculation["doubts"]) == ("Runs", [])

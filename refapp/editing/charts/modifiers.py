@@ -59,6 +59,8 @@ class ModifierRow(Form):
     round: Literal["", "down", "up", "nearest"] = ""
     is_counted: bool = Field(False, description="A new one counts once for each, in place of a tick box.")
     side: Literal["", "attacker", "defender"] = Field("", description="Whose fire, where both sides fire.")
+    doubt: str = Field("", description="Only to read: what an import had to guess of it.")
+    is_right: bool = Field(False, description="Ends that doubt, as changing what it does would.")
     was: int | None = Field(None, ge=0, description="Its place in the list that you read, if it is not new.")
 
 
@@ -105,6 +107,7 @@ class ChangeModifiers(Edit):
         for at, (side, modifier) in enumerate(_listed(document.data)):
             does, by = _action(modifier)
             shown = {"when": modifier.get("name", ""), "round": modifier.get("round", ""), "side": side}
+            shown["doubt"] = modifier.get("doubt", "")
             rows.append(
                 ModifierRow.model_construct(**shown, does=does, by=by, is_counted="each" in modifier, was=at)
             )
@@ -184,4 +187,6 @@ def _with_action(modifier: Data, row: ModifierRow) -> Data:
             {"by": f'For "{row.when}" give {example}, with no sign: the choice beside it says which way.'}
         )
     others = {name: None for name in _CHANGE_KEYS if name != key}
+    if row.is_right or _action(modifier)[0] != row.does:
+        others["doubt"] = None
     return set_keys(modifier, others | {key: shape.format(by), "round": "" if is_whole else row.round})

@@ -23,13 +23,14 @@ from refapp.editing.game import Draft, GameFiles
 from refapp.editing.yaml_text import Data
 from refapp.engine.values import as_text
 from refapp.errors import BadInput
+from refapp.importers.chart_text.assumptions import is_quotation
 
 EDGES = ("below", "above", "shifted_below", "shifted_above", "row_below", "row_above")
 BY_HEADING = "column"  # the input with which a player picks a named column
 
-_DEFAULTS = {"round": "down", "cap": "before shifts"}
+_DEFAULTS = {"round": "down", "cap": "before shifts", "fractions": "kept"}
 _SETTINGS = ("roll", "columns", "losses")
-_COLUMN_RULES = (*EDGES, "cap", "round")
+_COLUMN_RULES = (*EDGES, "cap", "round", "fractions")
 
 
 def _part(data: Data, keys: tuple[str, ...]) -> Data:
@@ -182,8 +183,9 @@ class ChangeEdges(Edit):
     ] = Field({})
     cap: Literal["", "before shifts", "after shifts"] | None = None
     round: Line | None = None
-    rest_as_assumed: bool = Field(False, description="Confirms each assumption that would stay open.")
-    assumed: dict[str, str] = Field({}, description="Only to read: what is open, and what is known of it.")
+    fractions: Literal["", "kept", "down", "up", "nearest"] | None = None
+    rest_as_assumed: bool = Field(False, description="Confirms each open assumption that quotes no rule.")
+    assumed: dict[str, str] = Field({}, description="Only to read: what is open, each with any quotation.")
 
     @classmethod
     def of(cls, document: Document) -> "ChangeEdges":
@@ -192,8 +194,9 @@ class ChangeEdges(Edit):
         rules: Data = {
             key: shown.get(key, "" if key in assumed else usual) for key, usual in _DEFAULTS.items()
         }
+        quotations = {key: remark if is_quotation(remark) else "" for key, remark in assumed.items()}
         return cls.model_construct(
-            calculator=document.id, version=version_of(shown), edges=edges, assumed=assumed, **rules
+            calculator=document.id, version=version_of(shown), edges=edges, assumed=quotations, **rules
         )
 
     def draft(self, game: GameFiles) -> Draft:
@@ -202,9 +205,10 @@ class ChangeEdges(Edit):
         data = document.data
         require_version(self.version, _part(data, _COLUMN_RULES))
         edges: Data = {name: edge.applied_to(data.get(name, ""), name) for name, edge in self.edges.items()}
-        _set_changed(data, edges | {"cap": self.cap, "round": self.round})
+        _set_changed(data, edges | {"cap": self.cap, "round": self.round, "fractions": self.fractions})
         if self.rest_as_assumed:
-            data |= {key: _DEFAULTS.get(key, "nearest") for key in _open_assumptions(data)}
+            unspoken = [key for key, remark in _open_assumptions(data).items() if not is_quotation(remark)]
+            data |= {key: _DEFAULTS.get(key, "nearest") for key in unspoken}
         return document.draft("rounding and edges")
 
 

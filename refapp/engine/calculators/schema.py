@@ -20,7 +20,7 @@ from refapp.engine.schema import PackModel, Rounding, ShortInput, Texts, When
 from refapp.errors import KeyPath, PackError
 
 Take = Literal["all", "largest", "highest", "lowest"]
-Assumption = Literal["roll", "round", "cap", "below", "above", "row_below", "row_above"]
+Assumption = Literal["roll", "round", "fractions", "cap", "below", "above", "row_below", "row_above"]
 # With its last line deleted, `assumed` has no value.
 Assumed = Annotated[dict[Assumption, str], BeforeValidator(lambda written: written or {})]
 
@@ -200,6 +200,9 @@ class ChartStep(RollStep):
     attack: str | None = None
     defense: str | None = None
     round: Literal["down", "up", "nearest", "nearest column"] | None = None
+    fractions: Literal["kept", "down", "up", "nearest"] = Field(
+        "kept", description="How a side's strength is rounded once its modifiers have changed it."
+    )
     outputs: Texts = Field((), description="A name for each column, where a row gives several values.")
     split: Texts = Field((), description="A name for each part of a cell such as 1/DR.")
     split_at: str = "/"

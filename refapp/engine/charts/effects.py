@@ -219,7 +219,9 @@ def _multiplier(text: str, side: CombatSide | None) -> str | None:
 
 
 def _signed_number(text: str) -> int | None:
-    match = re.fullmatch(r"(\+|-|adds?|plus|subtracts?|minus|reduces?) ?(\d{1,3})", text)
+    match = re.fullmatch(
+        r"(?:(?P<gain>\+|adds?|plus|increased?)|-|subtracts?|minus|reduce[sd]?|decreased?) ?(\d{1,3})", text
+    )
     if not match:
         return None
-    return -int(match[2]) if match[1].startswith(("-", "subtract", "minus", "reduce")) else int(match[2])
+    return int(match[2]) if match["gain"] else -int(match[2])

@@ -17,7 +17,7 @@ MAX_ALTERNATIVES = 8  # combat columns, each of which is read by itself too
 
 _COMBAT_HEADING = re.compile(
     r"combat|attack|defen|\b(att|def|dr|drms?|tem|crt|die|dice|cover|shock|odds)\b|shift|fire|melee|assault"
-    r"|barrage|bombard",
+    r"|barrage|bombard|\beffects? on\b",
     re.I,
 )
 _FALLBACK_HEADING = re.compile(r"effect|modifier", re.I)

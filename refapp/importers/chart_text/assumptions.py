@@ -14,7 +14,7 @@ from refapp.engine.charts.headings import read_ranges
 from refapp.engine.dice import read_dice
 from refapp.importers.chart_text.dice import dice_mentioned
 from refapp.importers.chart_text.edges import Statements, read_column_edge, read_row_edge, split_sentences
-from refapp.importers.chart_text.rounding import read_rounding
+from refapp.importers.chart_text.rounding import is_on_fractions, read_rounding
 from refapp.importers.markup import yaml_value
 from refapp.importers.phrases import shorten
 from refapp.packs.markdown.document import parse
@@ -26,6 +26,7 @@ MAX_QUOTED_CHARS = 240  # a long sentence, and still only a few lines on a phone
 UNSAID = {
     "roll": "The chart does not name them, and its rows would fit others too.",
     "round": "The chart does not say how to round.",
+    "fractions": "The rules may round it.",
     "cap": "The chart does not say which is right.",
     "below": "The rules may forbid it, or give a result of their own.",
     "above": "The rules may give a result of their own.",
@@ -37,11 +38,11 @@ HEADING = "\nassumed:\n"
 _MARK = "  # from the game's rules\n"
 _MARKED_ITEM = re.compile(rf"^  (?:# )?(\w+): .*{_MARK}", re.MULTILINE)
 _MARKED_KEY = re.compile(rf"^\w+: .*{_MARK}", re.MULTILINE)
-# Spares the parse of most entries.
+# In lower case. It spares the parse of most of a book.
 _MAY_BE_OF_CHARTS = re.compile(
-    r"cumulative|terrain|round|fraction|sided|\bd\d|\dd\d"
-    r"|(?:than|below|under|above|over|[<>]) ?[-+]?\d|\d (?:or|and) \w",
-    re.IGNORECASE,
+    r"cumulative|(?:best|single|most) .{0,40}terrain|\bround|fraction|sided|d\d|[<>] ?[-+]?\d"
+    r"|(?:than|below|under|above|over) \W{0,3}(?:\d|zero|one|six|nine|ten|twelve)"
+    r"|\d\W{0,3} (?:or|and) (?:less|lower|worse|below|more|higher|better|greater|above)"
 )
 _OF_COLUMNS = re.compile(r"\b(?:odds|ratios?|differentials?|columns?|attacks?)\b", re.IGNORECASE)
 
@@ -60,19 +61,29 @@ def quotation(source: str, sentence: str) -> str:
     return f"{source} says: “{shorten(sentence.lstrip('• '), MAX_QUOTED_CHARS)}”"
 
 
+def is_quotation(remark: str) -> bool:
+    return " says: “" in remark
+
+
 def sentences_of(entries: Iterable[Section]) -> list[Sentence]:
     """Those that may be about a chart. Examples, cards and optional rules tell only of their own case."""
     found = []
     for entry in entries:
-        is_general = entry.details.kind not in ("card", "marker") and not entry.details.optional
-        if not (is_general and _MAY_BE_OF_CHARTS.search(entry.text)):
+        if entry.details.kind in ("card", "marker") or entry.details.optional or _is_example(entry.title):
             continue
-        rule = f"Rule {entry.numbers[0]}" if entry.numbers else f"“{entry.shown_title}”"
-        for block in parse(entry.text).blocks:
-            if not (block.cells or block.text.lower().startswith("example")):
-                texts = filter(_MAY_BE_OF_CHARTS.search, split_sentences(block.text))
-                found += [Sentence(text, rule, entry.id) for text in texts if "example" not in text.lower()]
+        paragraphs = [text for text in entry.text.split("\n\n") if _MAY_BE_OF_CHARTS.search(text.lower())]
+        for block in parse("\n\n".join(paragraphs)).blocks:
+            if not (block.cells or _is_example(block.text.partition(" ")[0])):
+                rule = f"Rule {entry.numbers[0]}" if entry.numbers else f"“{entry.shown_title}”"
+                texts = [
+                    text for text in split_sentences(block.text) if _MAY_BE_OF_CHARTS.search(text.lower())
+                ]
+                found += [Sentence(text, rule, entry.id) for text in texts if not _is_example(text)]
     return found
+
+
+def _is_example(text: str) -> bool:
+    return "example" in text.lower()
 
 
 def without_rules(text: str) -> str:
@@ -93,6 +104,7 @@ def with_rules(
     findings = {
         "roll": _on_dice(roll, rules),
         "round": _on_rounding(keys.get("columns", ""), rules),
+        "fractions": _on_fractions(rules),
         **_on_edges(chart, neighbours, rules),
     }
     found = []
@@ -157,6 +169,11 @@ def _on_rounding(columns: str, rules: Sequence[Sentence]) -> _Finding | None:
     if different:
         return _Finding(different[0])
     return _Finding(down[0], "down") if down else None
+
+
+def _on_fractions(rules: Sequence[Sentence]) -> _Finding | None:
+    """Only quoted, since a rule may round each unit or each hex by itself."""
+    return next((_Finding(sentence) for sentence in rules if is_on_fractions(sentence.text)), None)
 
 
 def _on_edges(chart: _Chart, neighbours: Sequence[_Chart], rules: Sequence[Sentence]) -> dict[str, _Finding]:

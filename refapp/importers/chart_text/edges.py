@@ -5,10 +5,28 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
+from refapp.engine.charts.effects import read_effects
 from refapp.engine.charts.headings import read_ratio
 from refapp.engine.values import DASHES, Number, normalize
 
 _CLAUSE_END = re.compile(r"(?<=[.;])\s+")
+_BULLET = re.compile(r"^(?:•|\*+|\(?\d[.):]?)[ \t](?=[A-Z])")
+_NUMBERS = (
+    "zero",
+    "one",
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "eleven",
+    "twelve",
+)
+_IN_WORDS = re.compile(rf"\b(?:{'|'.join(_NUMBERS)})\b", re.IGNORECASE)
 _HEADING = r"[-+]?\d[\d:.+%-]*?(?: to \d)?"
 _BEYOND = re.compile(
     r"(?:\b(?:(?P<below>(?:less|lower|worse) than|below|under)"
@@ -41,7 +59,7 @@ _LEADS_TO_OUTCOME = re.compile(
 _ROLL_BEYOND = re.compile(
     r"(?:(?:an?|all|any|die|dice|modified|adjusted|final|net) )*rolls?(?: (?:modified|adjusted|to|of))* "
     r"(?:(?P<below>(?:less|lower) than|below)|(?:more|greater|higher) than|above) (?P<roll>-?\d+)"
-    r"(?: (?:is|are|has|have|counts?|equals?|treated|considered|as|an?))+ (?P<outcome>-?\d+|no effect)[.;]?",
+    r"(?: (?:is|are|has|have|counts?|equals?|treated|considered|as|an?))+ (?P<outcome>-?\d+|no effect)",
     re.IGNORECASE,
 )
 _FORBIDDEN = re.compile(
@@ -60,10 +78,10 @@ class Statements:
     def add(self, key: str, value: object, sentence: str) -> bool:
         """Whether it was understood. With no value, or against an earlier sentence, it is not."""
         if value is None or self.keys.get(key, value) != value:
-            self.unclear[key] = sentence.lstrip("• ")
+            self.unclear[key] = _BULLET.sub("", sentence)
             return False
         self.keys[key] = value
-        self.understood.append(sentence.lstrip("• "))
+        self.understood.append(_BULLET.sub("", sentence))
         return True
 
 
@@ -71,11 +89,19 @@ def split_sentences(text: str) -> list[str]:
     return _CLAUSE_END.split(text)
 
 
+def _plain(sentence: str) -> str:
+    return _BULLET.sub("", normalize(sentence)).rstrip(".;,")
+
+
+def _as_digits(word: re.Match[str]) -> str:
+    return str(_NUMBERS.index(word[0].lower()))
+
+
 def read_column_edge(
     sentence: str, headings: Sequence[str], results: Collection[str], statements: Statements
 ) -> bool:
     """Whether the sentence was understood. `headings` are those of a scale of columns."""
-    text = normalize(sentence).rstrip(".;,")
+    text = _plain(sentence)
     found = _BEYOND.search(text) or _OR_BEYOND.search(text)
     if not (found and headings):
         return False
@@ -86,7 +112,7 @@ def read_column_edge(
     is_the_edge = _bare(found["heading"]) == _bare(heading)
     if not (is_the_edge or _are_odds_off_the_chart(found["heading"], headings)):
         return False
-    if "shift" in text.lower():
+    if re.search("shift|final", text, re.IGNORECASE):
         statements.add("cap", None, sentence)
     policy = None
     if is_the_edge and found.re is _BEYOND:
@@ -133,7 +159,11 @@ def _policy(before: str, after: str, heading: str, results: Collection[str]) -> 
         return "forbidden"
     if outcome.casefold() == "no effect":
         return _no_effect(results)
-    return {"result": printed[0]} if printed else None
+    if printed:
+        return {"result": printed[0]}
+    effects, unknown = read_effects(after.lstrip(":, "))
+    is_plain = len(effects) == 1 and not unknown and effects[0].side != "defender"
+    return {"die": effects[0].amount} if is_plain and effects[0].kind == "die" else None
 
 
 def _no_effect(results: Collection[str]) -> dict[str, str]:
@@ -148,7 +178,7 @@ def read_row_edge(
     sentence: str, span: tuple[int, int], results: Collection[str], statements: Statements
 ) -> bool:
     """Whether the sentence was understood. `span` holds the rolls of the first and the last row."""
-    found = _ROLL_BEYOND.fullmatch(normalize(sentence).lstrip("• "))
+    found = _ROLL_BEYOND.fullmatch(_IN_WORDS.sub(_as_digits, _plain(sentence)))
     if not found:
         return False
     edge, end = ("row_below", span[0]) if found["below"] else ("row_above", span[1])

@@ -29,3 +29,10 @@ def read_rounding(sentence: str, columns: str) -> str | None:
     if "nearest whole" in text:
         return "nearest"
     return "nearest column" if "nearest" in text else UNCLEAR
+
+
+def is_on_fractions(sentence: str) -> bool:
+    """Whether it says what becomes of the fraction of a halved strength."""
+    text = sentence.casefold()
+    is_of_strength = "halv" in text and re.search("strength|factor|attack|combat", text)
+    return bool(is_of_strength and ("fraction" in text or _ROUNDS.search(text)))

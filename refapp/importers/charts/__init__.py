@@ -5,7 +5,7 @@ from pathlib import Path
 
 from refapp.importers.chart_text.dice import DiceHints
 from refapp.importers.charts import words
-from refapp.importers.charts.block import NoChart, find_block, separate_charts
+from refapp.importers.charts.block import NoChart, find_block, separate_charts, unwrapped
 from refapp.importers.charts.calculator_file import calculator_draft
 from refapp.importers.charts.chart import read_chart
 from refapp.importers.charts.footnotes import line_of, split_off_modifiers
@@ -84,7 +84,12 @@ def _target_numbers(sheet: Sheet, title: str, options: Options) -> TargetNumbers
     if not wide or options.columns or options.turned is not None:
         return None
     start, end = wide[0], wide[-1] + 1
-    rows = [[cell.text for cell in row[:width]] for row in sheet.rows[start:end]]
+    kept = [
+        index for index, cell in enumerate(sheet.rows[start][:width]) if not words.names_remarks(cell.text)
+    ]
+    rows = [
+        [unwrapped(row[index].text) for index in kept if index < len(row)] for row in sheet.rows[start:end]
+    ]
     lines = [line_of(row, sheet.spaced) for row in sheet.rows]
     table = Table(title, rows, lines[end:], introduction=" ".join(lines[:start]))
     return read_target_numbers(table, options, DiceHints(table.introduction))

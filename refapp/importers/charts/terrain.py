@@ -75,13 +75,18 @@ def _upright(rows: Sequence[Row], start: int, is_called_so: bool) -> TerrainTabl
     before = [column for column in before if not _holds_pictures(column, rows[start + 1 :])]
     order = [names, *before, *range(names + 1, width)]
     header, *lines = (_in_order(_padded(row, max(width, names + 1)), order) for row in rows[start:])
-    if lines and lines[0][0].text in ("", header[0].text) and filled(lines[0][1:]):
+    if lines and _continues_header(header, lines[0]):
         header = _joined_headings(header, lines.pop(0))
     body = [row for row in lines if _is_a_terrain(row)]
     around = [*rows[:start], *(row for row in lines if filled(row) and not _is_a_terrain(row))]
     if not 2 <= len(body) <= MAX_TERRAINS or words.is_scale([row[0] for row in body]):
         return None
     return TerrainTable([header, *body], around)
+
+
+def _continues_header(header: Row, line: Row) -> bool:
+    is_unnamed = line[0].text in ("", header[0].text) or line[0].text.casefold() == "terrain"
+    return is_unnamed and bool(filled(line[1:]))
 
 
 def _name_column(header: Row, body: Sequence[Row], is_called_so: bool) -> int | None:

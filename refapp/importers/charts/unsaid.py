@@ -86,8 +86,9 @@ def _of_columns(layout: Layout, columns: str) -> dict[str, str]:
     axes = [Axis.of_numbers([cell.text for cell in head[1:]], measure) for head in layout.heads]
     ends: list[End] = ["below", "above"]
     keys = ["round", *(end for end in ends if not all(axis.is_open(end) for axis in axes))]
-    if columns in CONTESTS:  # firepower has no further columns to count shifts along
-        keys.append("cap")
+    # Firepower has no further columns to count shifts along, and its fractions fall between two columns.
+    if columns in CONTESTS:
+        keys += ["cap", "fractions"]
     return {key: UNSAID[key] for key in keys}
 
 

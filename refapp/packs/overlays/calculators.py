@@ -23,6 +23,7 @@ _KEYS_IN_WORDS = {
     "inputs": "choices",
     "roll": "dice",
     "round": "rounding",
+    "fractions": "rounding",
     "order": "order of results",
     "title": "name",
 }

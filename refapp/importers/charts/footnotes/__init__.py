@@ -22,6 +22,7 @@ MAX_LINES = 100
 MAX_SUBHEADING_WORDS = 5
 
 _BULLET = re.compile(r"^[•·▪] ?|^- (?![\d=])")
+_BRACKETED = re.compile(r"^\(([-+−–]\d+)\)")
 _NOTE_MARK = re.compile(rf"^(?:[{RAISED}] ?|\[\w\] |\(?\d\d?\) ?|\d\. (?=[A-Z])|[*†‡]+ ?)")
 _LIMIT_IN_HEADING = re.compile(r"\(.*\b(?:best|only|one|max\w*|not|non|highest|worst)\b", re.IGNORECASE)
 _SIGNED_AMOUNT = re.compile(r"[-+−–] ?\d")
@@ -215,4 +216,4 @@ def _items(lines: Sequence[str]) -> Iterator[str]:
             speaks_of_modifying(part) or _SIGNED_AMOUNT.match(part) or " = " in part for part in parts
         )
         for part in parts if each_stands_alone else [line]:
-            yield _BULLET.sub("", part.strip()).replace("\n", " ")
+            yield _BRACKETED.sub(r"\1", _BULLET.sub("", part.strip())).replace("\n", " ")

@@ -14,7 +14,7 @@ from refapp.importers.markup import yaml_lines, yaml_value
 from refapp.importers.sheets.cells import Row
 from refapp.packs.files.folders import CALCULATORS
 
-# The print seldom says whether making the number is good, so these words do not either.
+# The print seldom says what making the number does, so these words do not either.
 MADE, MISSED = "Roll made", "Roll missed"
 # Nor does it always say which side of a bare number makes it.
 UNDER, EQUAL, OVER = "Under the number", "Equal to the number", "Over the number"
@@ -24,7 +24,7 @@ def target_draft(targets: TargetNumbers, id: str, title: str, origin_keys: Mappi
     """The player picks a row and a column, and the roll is compared with that cell."""
     inputs = _choices(targets)
     headings = [cell.text for cell in targets.heads[0][1:]] if "column" in inputs else []
-    boxes = tick_boxes(targets.footnotes, "choice", title, headings)
+    boxes = tick_boxes(targets.footnotes, "choice", f"{title} {targets.heads[0][0].text}", headings)
     look_up = {"as": "needed"} | {f"{name}s": name for name in inputs}
     inputs |= {**boxes.inputs, "modifier": {"type": "modifier", "label": "Other die modifiers"}}
     roll = {
@@ -45,6 +45,8 @@ def target_draft(targets: TargetNumbers, id: str, title: str, origin_keys: Mappi
         *yaml_lines({"title": title, "inputs": inputs, "values": {"needed": "Needed"}}),
         *step_lines(steps),
     ]
+    if targets.comparison:
+        lines += yaml_lines({"order": [MISSED, MADE]})
     if targets.roll.doubt:
         lines += yaml_lines({"assumed": {"roll": UNSAID["roll"]}})
     if boxes.not_understood:

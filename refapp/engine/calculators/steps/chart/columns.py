@@ -16,10 +16,18 @@ from refapp.engine.charts.axis import Axis, End, Measure, Side
 from refapp.engine.expressions.formulas import Formula
 from refapp.engine.expressions.names import Name
 from refapp.engine.inputs import STRENGTH_TYPES
-from refapp.engine.values import INFINITY, Number, State, show, show_ratio, show_shift, signed
+from refapp.engine.values import INFINITY, ROUNDINGS, Number, State, show, show_ratio, show_shift, signed
 from refapp.errors import BadInput, KeyPath, PackError, StepFailed, one_of
 
 _MEASURES: dict[str, Measure] = {"odds": "odds", "percentage": "percentage", "difference": "number"}
+_KEPT = "A halved strength kept its fraction."
+# Each assumption with what it did, and the setting of `Columns` that would do otherwise.
+_RIVALS = (
+    ("round", "This falls between two columns, and was rounded down.", "_rounding", "up"),
+    ("fractions", _KEPT, "_fractions", "up"),
+    ("fractions", _KEPT, "_fractions", "down"),
+    ("cap", "Shifts were counted from the chart's end column, and not from beyond it.", "_caps_first", False),
+)
 
 
 def chosen(name: Name, state: State) -> str:
@@ -92,6 +100,7 @@ class Columns:
     def __init__(self, context: Context, path: KeyPath, spec: ChartStep) -> None:
         self._kind, self._rounding = spec.columns or "", spec.round or "down"
         self._see = spec.see or context.entry
+        self._fractions: str = spec.fractions
         self._caps_first = spec.cap == "before shifts"
         self.sides: tuple[str, str] | None = None  # the inputs that hold the two strengths
         self.attack_is_input = False  # the attack is an input, not a formula or an earlier step's value
@@ -108,17 +117,13 @@ class Columns:
 
     def rivals(self, assumed: Mapping[str, str]) -> list[tuple[str, "Columns"]]:
         """For each assumption, its doubt, and these columns as they would be if it were wrong."""
-        rounds_up, caps_last = copy(self), copy(self)
-        rounds_up._rounding, caps_last._caps_first = "up", False
-        rivals = {
-            "round": ("This falls between two columns, and was rounded down.", rounds_up),
-            "cap": ("Shifts were counted from the chart's end column, and not from beyond it.", caps_last),
-        }
-        return [
-            (f"{what} {assumed[key]}".strip(), rival)
-            for key, (what, rival) in rivals.items()
-            if key in assumed
-        ]
+        rivals = []
+        for key, what, setting, other in _RIVALS:
+            if key in assumed:
+                rival = copy(self)
+                setattr(rival, setting, other)
+                rivals.append((f"{what} {assumed[key]}".strip(), rival))
+        return rivals
 
     def landing(self, side: Side, modifiers: Modifiers, state: State) -> Landing | None:
         """The column after shifts, with no working. None if the chart does not allow the attack."""
@@ -202,8 +207,8 @@ class Columns:
         return self._rank(side.axis, value), Measured(self._picker.label, value)
 
     def _contest(self, axis: Axis, modifiers: Modifiers, state: State, trace: Trace) -> tuple[int, Measured]:
-        attack = modifiers.apply("attack", self._attack(state), state, trace)
-        defense = modifiers.apply("defense", self._defense(state), state, trace)
+        attack = self._modified("attack", self._attack(state), modifiers, state, trace)
+        defense = self._modified("defense", self._defense(state), modifiers, state, trace)
         what = Measured(self._kind, attack, defense)
         if self._kind == "difference":
             return self._rank(axis, attack - defense), what
@@ -214,6 +219,15 @@ class Columns:
         if self._kind == "percentage":
             return self._rank(axis, Fraction(100 * attack, defense)), what
         return (-INFINITY if attack <= 0 else self._rank(axis, Fraction(attack, defense))), what
+
+    def _modified(self, side: str, given: Number, modifiers: Modifiers, state: State, trace: Trace) -> Number:
+        strength = modifiers.apply(side, given, state, trace)
+        if strength == given or self._fractions == "kept":
+            return strength
+        rounded = ROUNDINGS[self._fractions](strength)
+        if rounded != strength and trace.on:
+            trace.say(f"The {side} of {show(strength)} is rounded to {show(rounded)}", self._see)
+        return rounded
 
     def _rank(self, axis: Axis, value: Number) -> int:
         """The value's rank, where an edge's `start` overrules the headings about where the chart ends."""

@@ -188,7 +188,7 @@ class Lookup:
         if not self._rivals or self._pick or self._scale or self._shifts_read_dice:
             return refusal
         side = self.tables[None].columns[None]
-        doubts = [doubt for doubt, rival in self._rivals if rival.landing(side, self.modifiers, state)]
+        doubts = {doubt: None for doubt, rival in self._rivals if rival.landing(side, self.modifiers, state)}
         return BadInput({name: " ".join([why, *doubts]) for name, why in refusal.errors.items()})
 
     def axis(self, column: Column) -> Axis:
@@ -347,7 +347,7 @@ def _check_keys(spec: ChartStep) -> None:
         keys = ("scale", "round", "cap", "below", "above", "shifted_below", "shifted_above")
         _refuse_keys(spec, keys, '"columns"')
     if spec.columns not in CONTESTS:
-        _refuse_keys(spec, ("attack", "defense"), "odds, difference or percentage")
+        _refuse_keys(spec, ("attack", "defense", "fractions"), "odds, difference or percentage")
     if not spec.roll:
         _refuse_keys(spec, ("count", "hits", "tally", "reroll"), '"roll"')
 
