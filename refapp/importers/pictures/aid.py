@@ -108,6 +108,11 @@ class _Writer:
         for title in sheet.unread:
             text = f'"{shorten(title, MAX_TITLE_CHARS)}" could not be read as a table. Use the picture.'
             self.draft.add(Draft(worth_a_look=[Note(text, entry=self.job.id)]))
+        for grid in sheet.tables:
+            if grid.is_partial:
+                name = shorten(grid.title or grid.rows[1][0].text, MAX_TITLE_CHARS)
+                text = f'Text beside "{name}" may be one of its columns. Compare it with the picture.'
+                self.draft.add(Draft(worth_a_look=[Note(text, entry=self.job.id)]))
         for passage in sheet.passages:
             lines = [text for text in (passage.heading, *passage.paragraphs) if text]
             self.blocks.append(TextBlock(lines, area(passage.box)))

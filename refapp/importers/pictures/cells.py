@@ -129,7 +129,7 @@ def _part_tight_cells(row: list[Cell], columns: list[Box], reader: SheetReader) 
         are_apart = all(after.left - before.right > 0.3 * reader.unit for before, after in pairwise(boxes))
         lines = [line for line in map(reader.read_marks, parts) if line] if all(parts) and are_apart else []
         if len(lines) < len(own):
-            cell.is_crowded = True
+            cell.is_misplaced = True
             continue
         for at, line in zip(own, lines, strict=True):
             place = cell.box._replace(

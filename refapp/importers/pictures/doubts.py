@@ -7,9 +7,9 @@ from statistics import median
 
 from refapp.importers.charts.words import names_dice
 from refapp.importers.geometry import bounds
-from refapp.importers.pictures.cells import MAX_SHORT_CHARS, SURE, UNREADABLE, pattern
+from refapp.importers.pictures.cells import FAIRLY_SURE, MAX_SHORT_CHARS, SURE, UNREADABLE, pattern
 from refapp.importers.pictures.layout.grid import Cell, Grid
-from refapp.importers.pictures.layout.lines import is_sentence, is_wordy, mostly, text_of
+from refapp.importers.pictures.layout.lines import is_roll, is_sentence, is_wordy, mostly, text_of
 from refapp.importers.pictures.leftovers import PICTURE
 from refapp.importers.pictures.words import Page
 
@@ -29,8 +29,17 @@ def is_legible(grid: Grid, page: Page) -> bool:
     """A table that is mostly icons or guesses is of more use as a picture."""
     headings, *rows = grid.rows
     is_chart = any(map(names_dice, [grid.title, grid.caption, *(cell.text for cell in headings)]))
-    faults = [cell.is_doubtful or cell.text == PICTURE for cell in grid.cells if cell.text]
-    if not (grid.is_ruled and grid.title):
+    is_chart |= (
+        len(rows) > 4
+        and mostly(is_roll(row[0].text) for row in rows)
+        and all(cell.text for cell in headings[1:])
+    )
+    faults = [
+        _is_guess(cell) if is_chart else cell.is_doubtful or cell.text == PICTURE
+        for cell in grid.cells
+        if cell.text
+    ]
+    if not (grid.is_list or (grid.title and (grid.is_ruled or is_chart))):
         faults += [True for cell in headings[1:] if cell.text in ("", UNREADABLE) for row in rows]
     if not grid.is_ruled:  # then its rows and columns are guesses too
         faults += [True for upper, lower in pairwise(rows) if _is_rest_of(lower, upper) for cell in lower]
@@ -42,6 +51,11 @@ def is_legible(grid: Grid, page: Page) -> bool:
     if not (grid.title or grid.is_ruled or _has_figures_or_lines(grid, page)):
         return False  # labels around a drawing can stand in rows too
     return not mostly(faults, MAX_FAULTS if grid.title else MAX_FAULTS_UNTITLED)
+
+
+def _is_guess(cell: Cell) -> bool:
+    """As opposed to a cell that is doubted only for the company that it keeps."""
+    return cell.is_misplaced or cell.text in (PICTURE, UNREADABLE) or cell.confidence < FAIRLY_SURE
 
 
 def _has_figures_or_lines(grid: Grid, page: Page) -> bool:
@@ -67,7 +81,7 @@ def check(grid: Grid, letter_height: float) -> None:
     headings, *rows = grid.rows
     body = [row[1:] for row in rows]
     for cell in grid.cells:
-        cell.is_doubtful |= cell.is_crowded
+        cell.is_doubtful |= cell.is_misplaced
     _check_repeats(headings)
     _check_headed(headings[1:])
     _check_counting([row[0] for row in rows])

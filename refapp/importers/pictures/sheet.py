@@ -8,24 +8,23 @@ from itertools import pairwise
 import numpy as np
 from PIL import Image
 
-from refapp.importers.charts.words import names_dice
 from refapp.importers.geometry import Box, bounds
 from refapp.importers.pictures import doubts, pdf
 from refapp.importers.pictures.cells import look_again
 from refapp.importers.pictures.colours import check_colours
-from refapp.importers.pictures.layout.grid import Cell, Grid, drop_margin, merge_ruled_cells
-from refapp.importers.pictures.layout.headings import add_headings
-from refapp.importers.pictures.layout.lines import is_roll, is_wordy, mostly, names_table, text_of
-from refapp.importers.pictures.layout.lost_columns import add_lost_columns, is_piece
-from refapp.importers.pictures.layout.neighbours import find_grids
+from refapp.importers.pictures.layout.edges import is_piece
+from refapp.importers.pictures.layout.grid import Cell, Grid
+from refapp.importers.pictures.layout.lines import has_digit, is_roll, is_wordy, mostly, text_of
+from refapp.importers.pictures.layout.margins import add_side_labels, drop_margin
 from refapp.importers.pictures.layout.panels import panel_of, with_panels
 from refapp.importers.pictures.layout.prose import Passage, find_passages, loose_figures, notes_under
+from refapp.importers.pictures.layout.tables import find_tables, is_rolled, outside
 from refapp.importers.pictures.leftovers import account_for_ink
 from refapp.importers.pictures.pixels.phrases import SheetReader
 from refapp.importers.pictures.pixels.straighten import Straightened, straighten
 from refapp.importers.pictures.words import Line, Page, Word
 
-MIN_NAMELESS_CELLS = 30  # an unread table with no title is named by its corner, unless it is this small
+MIN_NAMELESS_FIGURES = 8  # with fewer and no title, what was not read may be no table at all
 MIN_TYPED_CHARACTERS = 40  # a page with as many is no scan, and so is level
 
 
@@ -53,23 +52,22 @@ def read_sheet(picture: Image.Image, characters: Sequence[Word] = ()) -> Sheet |
     reader = SheetReader(straight.pixels)
     placed = [replace(character, box=straight.place(character.box)) for character in characters]
     page = with_panels(reader.read(pdf.typed_lines(placed, reader.unit)))
-    tables = _tables(page)
+    tables = find_tables(page)
     for table in tables:
-        if not table.is_ruled:
-            merge_ruled_cells(table, page)
         look_again(table, page, reader)
         drop_margin(table, page)
         account_for_ink(table, page, reader)
         doubts.check(table, page.letter_height)
         _tidy(table)
-    free = _outside(tables, page)
+        add_side_labels(table, page)
+    free = outside(tables, page)
     illegible = [
         table for table in tables if is_piece(table, free, page) or not doubts.is_legible(table, page)
     ]
     tables = [table for table in tables if table not in illegible]
     for upper, lower in pairwise(tables):
         _repeat_headings(upper, lower)
-    passages = find_passages(_outside(tables, page), page)
+    passages = find_passages(outside(tables, page), page)
     for table in tables:
         panel = panel_of(table.box, page)
         near = [passage for passage in passages if panel_of(passage.box, page) == panel]
@@ -91,21 +89,22 @@ def _unread_titles(tables: list[Grid], illegible: list[Grid], page: Page) -> lis
         and phrase.box.height > 1.1 * page.letter_height
         and not any(bounds(cell.box for cell in table.cells).holds(phrase.box) for table in tables)
     ]
-    large = [table for table in illegible if len(table.cells) >= MIN_NAMELESS_CELLS]
-    corners = [
-        table.rows[0][0].text for table in large if not table.title and is_wordy(table.rows[0][0].text)
-    ]
-    titles = dict.fromkeys([*(table.title for table in illegible), *corners, *alone])
+    large = [table for table in illegible if table.title or _has_figures(table)]
+    titles = dict.fromkeys([*map(_name, large), *alone])
     return [title for title in titles if title and not any(title in table.title for table in tables)]
 
 
-def _tables(page: Page) -> list[Grid]:
-    tables = find_grids(page)
-    for table in tables:
-        add_lost_columns(table, _outside(tables, page), page)
-        add_headings(table, _outside(tables, page), _others(table, tables), page)
-    # A list that speaks of no dice is a key to results, or numbered steps.
-    return [table for table in tables if not table.is_list or _is_rolled(table)]
+def _has_figures(table: Grid) -> bool:
+    """As the labels around a drawing, or prose in columns, have not."""
+    return (
+        sum(has_digit(cell.text) and not cell.is_doubtful for cell in set(table.cells))
+        >= MIN_NAMELESS_FIGURES
+    )
+
+
+def _name(table: Grid) -> str:
+    """Its title, or else its first words."""
+    return table.title or next((cell.text for cell in table.cells if is_wordy(cell.text)), "")
 
 
 def _repeat_headings(upper: Grid, lower: Grid) -> None:
@@ -122,10 +121,6 @@ def _repeat_headings(upper: Grid, lower: Grid) -> None:
         lower.caption = ""
 
 
-def _is_rolled(table: Grid) -> bool:
-    return names_table(table.title) or any(map(names_dice, " ".join([table.title, *table.notes]).split()))
-
-
 def _tidy(table: Grid) -> None:
     for cell in dict.fromkeys(table.rows[0]):
         cell.text = f"{text_of(cell.upper)} {cell.text}".strip()
@@ -140,17 +135,10 @@ def _tidy(table: Grid) -> None:
         and all(is_roll(cell.text) for cell in headings[:-1])
     ):
         table.rows = [[row[-1], *row[:-1]] for row in table.rows]  # the rows are named at their right
-    if table.is_list:
+    if table.is_list and is_rolled(table):
         table.rows[0][0].text, table.rows[0][1].text = "Roll", "Result"
-        for roll, result in table.rows[1:]:
-            roll.text, result.text = roll.text.rstrip(":"), result.text.lstrip("= ")
-
-
-def _outside(tables: list[Grid], page: Page) -> list[Line]:
-    """The phrases that no table has taken, whole or in parts."""
-    taken = [phrase for table in tables for phrase in table.phrases]
-    words = {word for phrase in taken for word in phrase.words}
-    return [phrase for phrase in page.phrases if phrase.words[0] not in words]
+        for _, result in table.rows[1:]:
+            result.text = result.text.lstrip("= ")
 
 
 def _others(table: Grid, tables: list[Grid]) -> list[Box]:

@@ -9,10 +9,9 @@ from hypothesis import strategies as st
 from refapp.importers.geometry import Box
 from refapp.importers.pictures import doubts
 from refapp.importers.pictures.cells import Reading, Vocabulary
-from refapp.importers.pictures.layout.headings import add_headings
+from refapp.importers.pictures.layout.edges import add_lost_columns
 from refapp.importers.pictures.layout.lines import text_of
-from refapp.importers.pictures.layout.lost_columns import add_lost_columns
-from refapp.importers.pictures.layout.neighbours import find_grids
+from refapp.importers.pictures.layout.tables import find_grids, find_tables
 from refapp.importers.pictures.words import Line, Page, Word
 
 LETTER, PITCH, LEADING = 10, 6, 20
@@ -33,17 +32,7 @@ def page_of(text):
 
 
 def tables(text):
-    return titled(page_of(text))
-
-
-def titled(page):
-    grids = find_grids(page)
-    for grid in grids:
-        taken = [phrase for other in grids for phrase in other.phrases]
-        used = {word for phrase in taken for word in phrase.words}
-        free = [phrase for phrase in page.phrases if phrase.words[0] not in used]
-        add_headings(grid, free, [other.box for other in grids if other is not grid], page)
-    return grids
+    return find_tables(page_of(text))
 
 
 def rows(grid):
@@ -148,6 +137,80 @@ Roll     Enemy            Neutral    Ally
 3        Battle           Insult     Trade
 """)
     assert (grid.caption, rows(grid)[0]) == ("Relationship", "Die Roll|Enemy|Neutral|Ally")
+
+
+def test_a_note_above_the_corner_is_no_heading():
+    [grid] = tables("""
+Weather Table
+Roll one die.
+Zone             North      South
+Coast            Rain       Fog
+Plain            Snow       Rain
+Hills            Snow       Snow
+""")
+    assert (rows(grid)[0], grid.notes) == ("Zone|North|South", ["Roll one die."])
+
+
+def test_three_tiers_of_headings():
+    [grid] = tables("""
+              Type of Target
+            Foot           Horse
+Die     Day    Night    Day    Night
+1       2      0        3      0
+2       1      1        2      1
+3       0      2        1      1
+""")
+    assert (grid.caption, uppers(grid)) == ("Type of Target", ["", "Foot", "Foot", "Horse", "Horse"])
+    assert not any(cell.is_misplaced for cell in grid.cells)
+
+
+def test_one_heading_over_some_columns_is_no_caption():
+    [grid] = tables("""
+          Movement Cost
+Terrain   Foot    Horse    Effect on combat
+Clear     1       1        None at all
+Woods     2       3        Shift one left
+Marsh     3       4        Halve all guns
+""")
+    assert (grid.caption, uppers(grid)) == ("", ["", "Movement Cost", "Movement Cost", ""])
+
+
+def test_a_heading_that_fits_more_than_one_run_of_columns_is_doubted():
+    grid = checked("""
+                  Cost to move
+Zone      Foot    Guns    Cart    Mule    Effect-of-the-ground-on-any-combat
+Town      1       1       1       2       None
+Wood      2       3       4       2       Shift one left
+Pass      3       4       4       2       Halve all guns
+""")
+    assert [text for _, text in doubted(grid)] == ["Guns", "Cart"]
+
+
+def test_a_folded_list_of_rolls_is_one_table():
+    [grid] = tables("""
+Roll   Damage     Roll   Damage     Roll   Damage
+11     Hull       21     Mast       31     Fire
+12     Hull       22     Rudder     32     Leak
+13     Guns       23     Sails      33     Crew
+""")
+    assert rows(grid)[-1] == "13|Guns|23|Sails|33|Crew"
+
+
+def test_a_table_ends_where_its_rolls_start_again_under_new_headings():
+    body = "".join(f"{roll}      Ship      -        Ship\n" for roll in range(1, 5))
+    found = tables(f"Roll   Arctic    Baltic   Biscay\n{body}Rol    Africa    Brazil   Canada\n{body}")
+    assert [rows(grid)[0] for grid in found] == ["Roll|Arctic|Baltic|Biscay", "Rol|Africa|Brazil|Canada"]
+
+
+def test_pairs_without_headings_keep_their_first_and_last_rows():
+    [grid] = tables("""
+Airborne     +1/+2/+0
+Heavy barge on tow  +1
+Cutter              -1
+Gunboat             +2
+Monitor             +1
+""")
+    assert rows(grid)[:3] == ["|", "Airborne|+1/+2/+0", "Heavy barge on tow|+1"]
 
 
 def test_a_list_of_modifiers_and_columns_of_prose_are_no_tables():

@@ -7,11 +7,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from refapp.importers.geometry import Box
+from refapp.importers.pictures.layout.check import misplaced_cells
+from refapp.importers.pictures.layout.edges import add_lost_columns, has_column_beside, is_piece
 from refapp.importers.pictures.layout.lines import text_of
-from refapp.importers.pictures.layout.lost_columns import add_lost_columns, is_piece
-from refapp.importers.pictures.layout.neighbours import find_grids
+from refapp.importers.pictures.layout.margins import add_side_labels
 from refapp.importers.pictures.layout.panels import with_panels
-from tests.importers.pictures.test_layout import LEADING, LETTER, PITCH, page_of, rows, titled
+from refapp.importers.pictures.layout.ruled import find_ruled_grids
+from refapp.importers.pictures.layout.tables import find_grids, find_tables
+from refapp.importers.pictures.words import Word
+from tests.importers.pictures.test_layout import LEADING, LETTER, PITCH, page_of, rows
 
 
 def ruled_page(text):
@@ -62,7 +66,7 @@ def test_cells_may_be_empty_merged_or_long():
 
 
 def test_title_caption_and_upper_headings_in_the_lines():
-    [grid] = titled(ruled_page("""
+    [grid] = find_tables(ruled_page("""
 +=============================+
 |         Loss Table          |
 +=====+=======================+
@@ -83,7 +87,7 @@ def test_title_caption_and_upper_headings_in_the_lines():
 
 
 def test_headings_and_names_outside_the_lines():
-    [grid] = find_grids(ruled_page("""
+    [grid] = find_tables(ruled_page("""
          Dry   Wet   Snow
        +=====+=====+=====+
  North | 1   |     |     |
@@ -110,6 +114,20 @@ def test_a_missing_line_does_not_join_two_rolls():
     assert rows(grid)[1:] == ["1|AE|AR", "2|AR|EX", "3|EX|DR"]
 
 
+def test_a_missing_line_does_not_join_the_headings_to_the_first_row():
+    [grid] = find_grids(ruled_page("""
++=====+=====+=====+
+| 2d6 | 1:1 | 2:1 |
+| 2   | AE  | AR  |
++=====+=====+=====+
+| 3   | AR  | EX  |
++=====+=====+=====+
+| 4   | EX  | DR  |
++=====+=====+=====+
+"""))  # fmt: skip
+    assert rows(grid)[:2] == ["2d6|1:1|2:1", "2|AE|AR"]
+
+
 def test_rows_that_go_on_past_the_lines_are_kept():
     [grid] = find_grids(ruled_page("""
 +=====+=====+=====+
@@ -133,7 +151,7 @@ def test_a_table_keeps_to_its_panel_and_takes_its_title():
   3      2            3      Rally
 """)
     frames = [Box(0, 0, 110, 130), Box(120, 0, 230, 130)]
-    grids = titled(with_panels(replace(page, frames=frames)))
+    grids = find_tables(with_panels(replace(page, frames=frames)))
     assert [(grid.title, rows(grid)[-1]) for grid in grids] == [
         ("Fire Table", "3|2"),
         ("Rally Table", "3|Rally"),
@@ -148,7 +166,7 @@ def test_a_table_keeps_to_its_panel_and_takes_its_title():
     )
 )
 def test_a_jumble_of_lines_gives_only_whole_grids(lines):
-    for grid in titled(ruled_page("\n".join("+" + "".join(line) for line in lines))):
+    for grid in find_tables(ruled_page("\n".join("+" + "".join(line) for line in lines))):
         assert {len(row) for row in grid.rows} == {len(grid.columns)}
 
 
@@ -175,7 +193,7 @@ def test_a_second_line_of_headings_is_no_row():
     ):
         body = "".join(f"\n{name}     10      20      2       3" for name in ("Alba", "Bern", "Caen", "Dole"))
         page = page_of(headings + body)
-        [grid] = find_grids(replace(page, letter_height=1.1 * LETTER))
+        [grid] = find_tables(replace(page, letter_height=1.1 * LETTER))
         assert rows(grid)[0].startswith(expected)
 
 
@@ -200,7 +218,7 @@ def test_remarks_between_the_lines_of_the_rows_are_a_column():
     assert rows(grid)[3:] == ["Marsh|3|No guns may enter it", "Hills|2|"]
 
 
-def test_a_table_without_one_of_its_columns_is_a_piece():
+def test_a_table_without_one_of_its_columns_is_noticed():
     page = ruled_page("""
   ===================
   Die  Hull    Masts
@@ -210,5 +228,103 @@ def test_a_table_without_one_of_its_columns_is_a_piece():
 """)
     masts = [phrase for phrase in page.phrases if phrase.box.left > 14 * PITCH]
     [grid] = find_grids(replace(page, phrases=[phrase for phrase in page.phrases if phrase not in masts]))
-    assert not is_piece(grid, [], page)
-    assert is_piece(grid, masts, page)
+    assert not has_column_beside(grid, [], page)
+    assert has_column_beside(grid, masts, page)
+
+
+def test_a_cell_with_a_line_or_a_wide_gap_in_it_is_misplaced():
+    page = ruled_page("""
++=========+=============+
+| Terrain | Combat      |
++=========+=============+
+| Clear   | None        |
++=========+=============+
+| Woods   | Left     2  |
++=========+=============+
+| Marsh   | Halve guns  |
++=========+=============+
+""")
+    [grid] = find_ruled_grids(page)
+    assert [cell.text for cell in misplaced_cells(grid, page)] == ["Left 2"]
+    clear, woods = (row[0] for row in grid.rows[1:3])
+    clear.phrases += woods.phrases
+    assert clear in misplaced_cells(grid, page)
+
+
+def test_tables_that_share_lines_but_start_at_different_heights_are_read_apart():
+    found = find_tables(ruled_page("""
++======+========+======+========+
+| Die  | Event  |      |        |
++======+========+======+========+
+| 1    | Fog    |      |        |
++======+========+======+========+
+| 2    | Rain   | Roll | Loot   |
++======+========+======+========+
+| 3    | Snow   | 1    | Gold   |
++======+========+======+========+
+| 4    | Mud    | 2    | Grain  |
++======+========+======+========+
+| 5    | Wind   | 3    | Horses |
++======+========+======+========+
+"""))  # fmt: skip
+    assert sorted(rows(grid)[-1] for grid in found) == ["3|Horses", "5|Wind"]
+
+
+def test_the_last_row_goes_on_to_the_line_that_closes_the_table():
+    [grid] = find_tables(replace(ruled_page("""
+===========================
+ Terrain    Cost   Combat
+===========================
+ Clear      1      None
+ Woods      2      Halved
+ Major      3      Shift
+ River
+===========================
+"""), letter_height=1.1 * LETTER))  # fmt: skip
+    assert rows(grid)[-1] == "Major River|3|Shift"
+
+
+def test_a_row_of_words_alone_may_be_the_rest_of_the_row_above():
+    page = page_of("""
+Terrain    Cost   Combat
+Clear      1      None
+Woods      2      Halved
+Major      3      Shift
+River             Left
+Hills      2      None
+""")
+    [grid] = find_tables(replace(page, letter_height=1.1 * LETTER))
+    assert [cell.text for cell in grid.cells if cell.is_misplaced] == ["Major", "Shift", "River", "Left"]
+
+
+def test_a_key_under_the_last_line_is_no_row():
+    [grid] = find_tables(ruled_page("""
+========================
+ Die     Open    Woods
+========================
+ 1       AE      AE
+ 2       DR      AE
+ 3       DR      DR
+========================
+ AE =    Loss    x2
+"""))  # fmt: skip
+    assert rows(grid)[-1] == "3|DR|DR"
+
+
+def test_words_up_the_side_name_groups_of_rows():
+    page = ruled_page("""
+==========================
+     Control   Trade  Road
+==========================
+     Friend    1      2
+     Enemy     0      1
+==========================
+     Open      2      0
+     Enemy     0      0
+==========================
+""")
+    labels = [Word("Land", Box(6, 80, 18, 110)), Word("Sea", Box(6, 140, 18, 170))]
+    [grid] = find_tables(page)
+    add_side_labels(grid, replace(page, side_labels=labels))
+    assert [row[0].text for row in grid.rows] == ["", "Land", "Land", "Sea", "Sea"]
+    assert not any(cell.is_doubtful for cell in grid.cells)

@@ -308,7 +308,10 @@ def is_table(block: Block, page: Page) -> bool:
     """As opposed to a list with marks, paragraphs or titles side by side, or labels strewn over a map."""
     rows = [tier for tier in block.tiers if len(block.filled(tier)) >= max(2, len(block.columns) / 2)]
     columns = [[phrase.text for phrase in column] for column in block.by_column if len(column) >= 2]
-    if len(columns) < 2 or len(rows) < (2 if len(columns) > 3 or names_dice(columns[0][0]) else 3):
+    if len(columns) < 2 or len(rows) < 2:
+        return False
+    are_figures = len(block.columns) > 3 and not any(is_wordy(phrase.text) for phrase in rows[-1][1:])
+    if len(rows) == 2 and not (len(columns) > 3 or are_figures or names_dice(columns[0][0])):
         return False
     if sum(any(map(names_table, column[:2])) for column in columns) == len(columns):
         return False

@@ -8,10 +8,12 @@ from refapp.importers.pictures.layout.blocks import Block
 from refapp.importers.pictures.layout.lines import (
     are_level,
     heads_rolls,
+    is_roll,
     is_sentence,
     is_wordy,
     mostly,
     names_table,
+    rolls_go_on,
 )
 from refapp.importers.pictures.words import Line, Page
 
@@ -33,6 +35,10 @@ def _is_border(block: Block, at: int, page: Page) -> bool:
     gap = Box(block.columns[at - 1].right, block.box.top, block.columns[at].left, block.box.bottom)
     crossing, ending = _lines_at(gap, block, at, page)
     is_in_step = min(_shares_level(block, at)) > 0.8
+    if _is_fold(block, at):
+        return False
+    if _is_in_rows(gap, block, at, page):
+        return _is_next_table(block, at, crossing) or _starts_rolls_lower(before, after)
     if at == 1 and _is_running_text(before) and not _is_running_text(after):
         return True
     are_names = at == 1 and is_in_step and _are_headings(before) and not heads_rolls(after[0].text)
@@ -51,8 +57,34 @@ def _is_border(block: Block, at: int, page: Page) -> bool:
     return _is_unruled_border(gap, block, at, page)
 
 
+def _is_fold(block: Block, at: int) -> bool:
+    """Whether this column, or the one before, goes on with the rolls of the first."""
+    first, *others = ([phrase.text for phrase in block.by_column[index]] for index in (0, at - 1, at))
+    is_rolled = bool(first) and (heads_rolls(first[0]) or is_roll(first[0]))
+    return at > 1 and is_rolled and any(rolls_go_on(first, other) for other in others)
+
+
+def _is_in_rows(gap: Box, block: Block, at: int, page: Page) -> bool:
+    """Whether the lines between the rows run across a gap. The drawing outranks anything in the wording."""
+    sides = block.columns[at - 1].x, block.columns[at].x
+    inner = [line for line in page.horizontals if gap.top < line.y < gap.bottom]
+    reached = [sum(line.left < x < line.right for x in sides) for line in inner]
+    return reached.count(2) >= max(3, 2 * reached.count(1))
+
+
+def _starts_rolls_lower(before: list[Line], after: list[Line]) -> bool:
+    """Whether a column has a word for dice beside the other's rows, and rolls under it."""
+    return any(
+        heads_rolls(phrase.text) and phrase.box.top > before[1].box.bottom and _has_rolls(after[at + 1 :])
+        for at, phrase in enumerate(after if len(before) > 1 else [])
+    )
+
+
 def _is_next_table(block: Block, at: int, crossing: int) -> bool:
     """Where lines cross the gap, only a second column of rolls under the same headings will do."""
+    first, heading = block.by_column[0][:1], block.by_column[at][0].text
+    if at == len(block.columns) - 1 == 2 and first and first[0].text == heading and heads_rolls(heading):
+        return True
     if not 1 < at < len(block.columns) - 1 or not _starts_table(block, at):
         return False
     return crossing < 2 or (_repeats_headings(block, at) and _has_rolls(block.by_column[at]))

@@ -1,18 +1,18 @@
 """A table as rows of cells, and the cells that a block's rows make."""
 
-import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from refapp.importers.charts.words import names_dice
 from refapp.importers.geometry import Box, bounds
 from refapp.importers.pictures.layout.blocks import Block, columns_under
 from refapp.importers.pictures.layout.lines import (
-    Level,
+    are_level,
     box_of,
+    in_reading_order,
     is_roll,
+    is_sentence,
     is_wordy,
-    levels,
     mostly,
     text_of,
 )
@@ -27,7 +27,7 @@ class Cell:
     text: str = ""
     confidence: float = 1.0
     is_doubtful: bool = False
-    is_crowded: bool = False  # it may be several cells
+    is_misplaced: bool = False  # it may be several cells
     upper: list[Line] = field(
         default_factory=list
     )  # of a heading: those that stand over it and its neighbours
@@ -44,13 +44,29 @@ class Grid:
     title: str = ""
     caption: str = ""  # says what the columns stand for
     is_ruled: bool = False  # every cell is marked out by lines
-    is_list: bool = False  # of rolls and results, printed without headings
+    is_list: bool = False  # of pairs, printed without headings
+    is_partial: bool = False  # text that is in step with it was left out
     notes: list[str] = field(default_factory=list)
     surroundings: list[Line] = field(default_factory=list)  # the phrases of those three
 
     @property
     def cells(self) -> list[Cell]:
         return [cell for row in self.rows for cell in row]
+
+    def drop_column(self, at: int) -> None:
+        self.surroundings += phrases_in(row[at] for row in self.rows)
+        self.rows = [row[:at] + row[at + 1 :] for row in self.rows]
+        del self.columns[at]
+
+    @property
+    def place(self) -> Box:
+        return bounds(cell.box for cell in self.cells)
+
+    @property
+    def places(self) -> list[Box]:
+        """For each column, a cell's box that has its width."""
+        columns = zip(*self.rows, strict=True)
+        return [min((cell.box for cell in column), key=lambda box: box.width) for column in columns]
 
     @property
     def starts_with_results(self) -> bool:
@@ -78,6 +94,24 @@ class Grid:
         return box_of(self.phrases)
 
 
+def phrases_in(cells: Iterable[Cell]) -> list[Line]:
+    return [phrase for cell in dict.fromkeys(cells) for phrase in cell.phrases]
+
+
+def is_like(text: str, column: Iterable[Cell]) -> bool:
+    """Among a few recurring words it must be one of them. Elsewhere it need only be words or figures too."""
+    texts = [cell.text for cell in column if cell.text]
+    if _kind(text) == "words" and len(set(texts)) < len(texts) / 2:
+        return text in texts
+    return mostly((_kind(other) == _kind(text) for other in texts), 0.25)
+
+
+def _kind(text: str) -> str:
+    if is_wordy(text) and text[0].isalpha():
+        return "words"
+    return "code" if text.isalpha() else "figure"
+
+
 def make_grid(block: Block, page: Page) -> Grid | None:
     rows = rows_of(block, page)
     phrases = [phrase for row in rows for phrase in row]
@@ -98,7 +132,6 @@ def make_grid(block: Block, page: Page) -> Grid | None:
         _fill(cells, row, columns)
         grid.rows.append(cells)
     _spread_remarks(grid)
-    as_roll_list(grid)
     return grid
 
 
@@ -117,33 +150,21 @@ def _spread_remarks(grid: Grid) -> None:
             while last + 1 < len(row) and not row[last + 1].text:
                 last += 1
             text, run = box_of(cell.phrases), bounds(grid.columns[first : last + 1])
-            if " " in cell.text and abs(text.x - run.x) < 1.2 * text.height:
+            are_usually_filled = all(
+                mostly((bool(other[at].text) for other in grid.rows[1:]), 0.7)
+                for at in range(first, last + 1)
+            )
+            if (" " in cell.text or are_usually_filled) and abs(text.x - run.x) < 1.2 * text.height:
                 cell.box = bounds(other.box for other in row[first : last + 1])
                 row[first : last + 1] = [cell] * (last + 1 - first)
 
 
-def as_roll_list(grid: Grid) -> None:
-    """Lines such as "1-2 = Rain" have no headings. They get an empty row of them, and lose their signs."""
-    if len(grid.columns) == 3 and mostly((row[1].text in ("=", "-", ":", "") for row in grid.rows), 0.8):
-        grid.surroundings += [phrase for row in grid.rows for phrase in row[1].phrases]
-        grid.rows = [[first, last] for first, _, last in grid.rows]
-        del grid.columns[1]
-    if len(grid.columns) == 2 and all(is_roll(roll.text) and result.text for roll, result in grid.rows):
-        top = grid.rows[0][0].box.top
-        grid.rows.insert(0, [Cell(Box(cell.box.left, top, cell.box.right, top)) for cell in grid.rows[0]])
-        grid.is_list = True
-
-
-def add_top_row(grid: Grid, line: Level) -> None:
-    """What was put over the first row, while that passed for the headings, goes under the new ones."""
-    under = dict.fromkeys(phrase for cell in grid.rows[0] for phrase in cell.upper)
-    line = [*line, *(Line((word,)) for phrase in under for word in phrase.words)]
-    for cell in grid.rows[0]:
-        cell.upper, cell.is_crowded = [], cell.is_crowded and not cell.upper
-    top = box_of(line).top
-    cells = [Cell(Box(cell.box.left, top, cell.box.right, cell.box.top)) for cell in grid.rows[0]]
-    _fill(cells, line, grid.columns)
-    grid.rows.insert(0, cells)
+def row_of(phrases: list[Line], grid: Grid) -> list[Cell]:
+    """The cells that phrases above or below a table make in its columns."""
+    box = box_of(phrases).grown(phrases[0].box.height / 3)
+    cells = [Cell(place._replace(top=box.top, bottom=box.bottom)) for place in grid.places]
+    _fill(cells, phrases, grid.columns)
+    return cells
 
 
 def _one_word_a_column(phrase: Line, columns: list[Box]) -> list[Line]:
@@ -160,18 +181,21 @@ def _fill(cells: list[Cell], row: list[Line], columns: list[Box]) -> None:
         phrase: columns_under(phrase.box, columns) or [nearest_column(phrase.box, columns)] for phrase in row
     }
     for phrase, span in spans.items():
+        if len(span) > 1 and any(
+            own == span[:1] and are_level(p.box, phrase.box) for p, own in spans.items()
+        ):
+            del span[0]  # it is only wider than its column
+        reach = phrase.box.grown(-2 * phrase.box.height, 0)
+        if (
+            is_sentence(phrase.text)
+            and span[-1] + 1 < len(cells)
+            and reach.right > cells[span[-1] + 1].box.left
+        ):
+            span.append(span[-1] + 1)
         cells[span[0]].phrases.append(phrase)
     for first, *others in spans.values():
         cell = cells[first]
-        lines = levels(cell.phrases)
-        cell.text = text_of(phrase for line in lines for phrase in line)
-        # Two short things with a wide gap between them are more likely two cells whose columns were missed.
-        cell.is_crowded = (bool(others) and " " in cell.text and not is_wordy(cell.text)) or any(
-            after.box.left - before.box.right > 1.5 * before.box.height
-            and not is_wordy(before.text + after.text)
-            for line in lines
-            for before, after in pairwise(line)
-        )
+        cell.text = text_of(in_reading_order(cell.phrases))
         for at in others:
             if not cells[at].phrases:
                 cell.box = bounds([cell.box, cells[at].box])
@@ -180,31 +204,6 @@ def _fill(cells: list[Cell], row: list[Line], columns: list[Box]) -> None:
 
 def nearest_column(box: Box, columns: list[Box]) -> int:
     return max(range(len(columns)), key=lambda at: columns[at].shared_width(box))
-
-
-def drop_margin(grid: Grid, page: Page) -> None:
-    """The first column may be only "Die Roll", samples of terrain, or the ends of shaded bands."""
-    body = grid.rows[1:]
-    if len(grid.columns) < 3:
-        return
-    texts = [cell.text for cell in dict.fromkeys(row[0] for row in grid.rows) if cell.text]
-    label = (
-        "".join(texts).replace("1", "I").replace("0", "O")
-        if all(len(text) == 1 for text in texts)
-        else " ".join(texts)
-    )
-    is_label = bool(label) and all(names_dice(word) or word.lower() == "modified" for word in label.split())
-    is_blank = mostly((not row[0].text or row[0].is_doubtful for row in body), 0.3)
-    has_icons = mostly(any(map(row[0].box.holds, page.icons)) for row in body)
-    is_pictures = (is_blank or has_icons) and not mostly((is_wordy(row[0].text) for row in body), 0.2)
-    is_edge = not grid.rows[0][0].text and all(re.fullmatch(r"[LIl1|\[\]]?", text) for text in texts)
-    if is_label and mostly(is_roll(row[1].text) for row in body):
-        grid.rows[0][1].text = grid.rows[0][1].text or label
-    elif not is_edge and not (is_pictures and mostly((is_wordy(row[1].text) for row in body), 0.8)):
-        return
-    grid.surroundings += [phrase for row in grid.rows for phrase in row[0].phrases]
-    grid.rows = [row[1:] for row in grid.rows]
-    grid.columns = grid.columns[1:]
 
 
 def merge_ruled_cells(grid: Grid, page: Page) -> None:

@@ -1,23 +1,29 @@
-"""What stands above a table's rows: more headings, a caption, and the lines in which its title is sought."""
+"""What stands above a table's rows: its headings, a caption, and the lines in which its title is sought."""
 
-from itertools import combinations
+import re
 
 from refapp.importers.charts.words import names_dice
 from refapp.importers.geometry import Box, bounds
-from refapp.importers.pictures.layout.blocks import columns_under
-from refapp.importers.pictures.layout.grid import Grid, add_top_row, nearest_column
+from refapp.importers.pictures.layout.grid import Cell, Grid, is_like, nearest_column, phrases_in
 from refapp.importers.pictures.layout.lines import (
+    TITLE_SIZE,
     Level,
     box_of,
+    has_digit,
+    heads_rolls,
+    in_reading_order,
+    is_modifier,
     is_roll,
     is_ruled_between,
     is_sentence,
     is_wordy,
     levels,
     mostly,
+    names_table,
     text_of,
 )
 from refapp.importers.pictures.layout.panels import panel_of
+from refapp.importers.pictures.layout.tiers import MAX_LEADING, Heading, Tiers
 from refapp.importers.pictures.layout.titles import (
     MAX_GAP,
     add_title,
@@ -27,97 +33,335 @@ from refapp.importers.pictures.layout.titles import (
 )
 from refapp.importers.pictures.words import Line, Page
 
-MAX_LINES_TO_TITLE = 8
-MAX_HEADING_LINES = 4
-MAX_MISFIT = 2  # in letter heights: a heading that is further off its columns may have others
+MAX_LINES_TO_TITLE = 12
+MAX_HEADING_ROWS = 4
+MAX_CAPTION_CHARS = 50
+# In heights of a letter:
+MAX_TIER_GAP = 2.6  # from one tier of headings to the next
+
+_NOTE = re.compile(r"\(.*\)?|.* .*\w\.|(?:see|roll) \S+ .+", re.IGNORECASE)
 
 
 def add_headings(grid: Grid, free: list[Line], others: list[Box], page: Page) -> None:
-    """`free` are the phrases in no table, and `others` the places of the other tables."""
-    _add_turned_headings(grid, page)
+    """Makes one row of all headings. `free` are the phrases in no table, and `others` the other tables."""
     panel = panel_of(grid.box, page)
-    free = [
-        phrase
-        for phrase in free
-        if panel_of(phrase.box, page) == panel or (panel and phrase.box.y < panel.top)
-    ]
-    lines = _lines_above(grid, free, others, page)
+    free = [p for p in free if panel_of(p.box, page) == panel or (panel and p.box.y < panel.top)]
+    turned = _turned_headings(grid, page)
+    free += _released(grid, page)
+    lines = _lines_above(bounds([grid.box, *(label.box for label in turned)]), free, others, page)
     title = title_line(lines, page)
     taken = 0
-    for line in lines[:title][:MAX_HEADING_LINES]:
-        if title is not None and _continues_caption(line, grid):
-            grid.caption = f"{line[0].text} {grid.caption}"
-            grid.surroundings += line
-        elif grid.is_list or not _add_heading_line(grid, line, page):
-            break
-        taken += 1
-    if not grid.is_ruled:
-        _share_wide_first_lines(grid, page)
-    _take_label_as_caption(grid)
+    if _is_list(grid) and not _heads_list(lines[:title], grid):
+        top = grid.place.top
+        grid.rows.insert(0, [Cell(cell.box._replace(top=top, bottom=top)) for cell in grid.rows[0]])
+        grid.is_list = True
+    else:
+        taken = _Head(grid, turned, lines[:title], page).make_row(title is not None)
     if own := title_among_headings(grid, page):
         grid.title = own
     elif title is None:
         find_title(grid, lines[taken:], free, others, page)
     else:
         add_title(grid, lines[taken:], title - taken)
-    _add_side_label(grid, page)
 
 
-def _take_label_as_caption(grid: Grid) -> None:
-    """A first line such as "Target is..." says what all the columns are, and is no part of one heading."""
-    headings = grid.rows[0]
-    starts = [
-        at
-        for at, cell in enumerate(headings[:-1])
-        if len(cell.phrases) > 1
-        and cell.phrases[0].text.endswith((":", "...", "…"))
-        and len(headings[at + 1].phrases) == 1
+def _is_list(grid: Grid) -> bool:
+    """Whether it starts with a pair such as "1-2 Rain" or "Woods +1", and not with headings."""
+    if len(grid.columns) != 2 or not all(cell.text for cell in grid.rows[0]):
+        return False
+    names, results = ([cell.text for cell in column] for column in zip(*grid.rows, strict=True))
+    are_numbered = has_digit(names[0]) and not names_dice(names[0]) and mostly(map(has_digit, names), 0.8)
+    return are_numbered or (results[0][0] in "+-" and mostly(map(is_modifier, results)))
+
+
+def _heads_list(lines: list[Level], grid: Grid) -> bool:
+    line = lines[0] if lines else []
+    is_pair = [nearest_column(phrase.box, grid.columns) for phrase in line] == [0, 1]
+    return is_pair and not any(is_sentence(phrase.text) or is_modifier(phrase.text) for phrase in line)
+
+
+def _released(grid: Grid, page: Page) -> list[Line]:
+    """Takes a title or a note out of the first rows, where it happened to fit, and all that is above it."""
+    rows = grid.rows[: heading_depth(grid.rows, page)]
+    lines = levels(phrases_in(cell for row in rows for cell in row))
+    last = max(
+        (at for at, line in enumerate(lines[:-1]) if _is_no_heading(line, lines[-1], page)), default=-1
+    )
+    released = [phrase for line in lines[: last + 1] for phrase in line]
+    for cell in grid.cells if released else ():
+        cell.phrases = [phrase for phrase in cell.phrases if phrase not in released]
+        cell.text = text_of(cell.phrases)
+    return released
+
+
+def _is_no_heading(line: Level, headings: Level, page: Page) -> bool:
+    phrase = line[0]
+    size = max(page.letter_height, *(heading.box.height for heading in headings))
+    is_title = phrase.box.height > TITLE_SIZE * size and is_wordy(phrase.text)
+    return len(line) == 1 and (is_title or names_table(phrase.text) or bool(_NOTE.fullmatch(phrase.text)))
+
+
+def heading_depth(rows: list[list[Cell]], page: Page) -> int:
+    """How many rows are headings, if the first is."""
+    depth = 1
+    while depth < min(MAX_HEADING_ROWS, len(rows) - 1):
+        if not _is_heading_row(rows[:depth], rows[depth], rows[depth + 1 :], page):
+            break
+        depth += 1
+    return depth
+
+
+def _is_heading_row(above: list[list[Cell]], row: list[Cell], body: list[list[Cell]], page: Page) -> bool:
+    """Whether a row under headings has more of them: they need it, or it is unlike the rows below."""
+    name, upper = row[0].text, above[-1]
+    own = [
+        at for at, cell in enumerate(row) if at and cell.text and cell is not row[0] and cell is not upper[at]
     ]
-    for start in starts:
-        label, *rest = headings[start].phrases
-        headings[start].phrases, headings[start].text = rest, text_of(rest)
-        grid.surroundings.append(label)
-        grid.caption = grid.caption or label.text.rstrip(":.…")
+    if not own:
+        return row[0] is upper[0]  # otherwise it is the name of a section
+    if heads_rolls(name) and not any(heads_rolls(other[0].text) for other in body):
+        return True
+    is_unnamed = row[0] is upper[0] or (not name and mostly(bool(other[0].text) for other in body))
+    if not is_unnamed and has_digit(name) and mostly(has_digit(other[0].text) for other in body):
+        return False
+    is_alike = mostly(is_like(row[at].text, [other[at] for other in body]) for at in own)
+    before, after = _count_names(above), _count_names([*above, row])
+    are_needed = before <= 0.67 * (len(row) - 1) or any(upper[at] is upper[at - 1] for at in own if at > 1)
+    texts = [cell.text for cell in row[1:]]
+    is_periodic = any(texts[step:] == texts[:-step] for step in range(2, len(texts) // 2 + 1))
+    is_counting = texts[0].isdecimal() and texts == [str(int(texts[0]) + at) for at in range(len(texts))]
+    is_scale = are_needed and after == len(texts) and (is_unnamed or is_periodic or is_counting)
+    is_tier = are_needed and row[0] is upper[0]
+    if before < after and (is_tier or is_scale or ((are_needed or is_unnamed) and not is_alike)):
+        return True
+    is_merged = len(set(row)) < len(row) and not is_unnamed
+    if is_merged or any(row[at].text == other[at].text for at in own for other in body):
+        return False
+    if not _are_close(upper, row, page):
+        return False
+    are_words = not is_alike and (is_unnamed or mostly(is_wordy(row[at].text) for at in own))
+    return are_words or _is_first_band(box_of(phrases_in(row)), body, page)
 
 
-def _share_wide_first_lines(grid: Grid, page: Page) -> None:
-    """A heading over three columns can pass for the middle one's first line, but it crowds the others."""
-    headings, *rows = grid.rows
-    for at in range(2, len(headings) - 1):
-        left, cell, right = headings[at - 1 : at + 2]
-        if len(cell.phrases) < 2 or len(left.phrases) != 1 or len(right.phrases) != 1:
-            continue
-        first, *rest = cell.phrases
-        column = box_of([*rest, *(phrase for row in rows for phrase in row[at].phrases)])
-        room = grid.columns[at + 1].left - grid.columns[at - 1].right
-        is_above = first.box.bottom < min(left.phrases[0].box.top, right.phrases[0].box.top)
-        if is_above and room - first.box.width < min(0.3 * (room - column.width), 2 * page.letter_height):
-            cell.phrases, cell.text, grid.columns[at] = rest, text_of(rest), column
-            for heading in (left, cell, right):
-                heading.upper = [first]
+def _are_close(upper: list[Cell], lower: list[Cell], page: Page) -> bool:
+    """As the lines of one heading are."""
+    if not phrases_in(upper):
+        return False
+    above, below = box_of(phrases_in(upper)), box_of(phrases_in(lower))
+    is_near = below.top - above.bottom < MAX_LEADING * page.letter_height
+    return is_near and not is_ruled_between(above, below, page.horizontals)
 
 
-def _add_turned_headings(grid: Grid, page: Page) -> None:
+def _count_names(rows: list[list[Cell]]) -> int:
+    """How many columns of results these rows of headings tell apart."""
+    names = {" ".join(cell.text for cell in column).strip() for column in list(zip(*rows, strict=True))[1:]}
+    return len(names - {""})
+
+
+def _is_first_band(lower: Box, body: list[list[Cell]], page: Page) -> bool:
+    """Whether the only line among a table's first rows runs under the second."""
+    rows = [box_of(phrases_in(row)) for row in body[:2] if phrases_in(row)]
+    return (
+        len(rows) == 2
+        and is_ruled_between(lower, rows[0], page.horizontals)
+        and not is_ruled_between(rows[0], rows[1], page.horizontals)
+    )
+
+
+def _has_headings(grid: Grid, lines: list[Level]) -> bool:
+    """False if the first row holds results, and the headings were left out above it."""
+    if _is_list(grid):
+        return False
+    texts = [cell.text for cell in grid.rows[0]]
+    line = [phrase for phrase in lines[0] if phrase.box.shared_width(grid.box) > 0] if lines else []
+    is_caption = len(line) == 1 and is_wordy(line[0].text)
+    if not line or is_caption or heads_rolls(texts[0]) or any(is_sentence(phrase.text) for phrase in line):
+        return True
+    headed = {nearest_column(word.box, grid.columns) for phrase in line for word in phrase.words}
+    is_rolled = mostly(is_roll(row[0].text) for row in grid.rows) and is_roll(texts[0])
+    has_corner = (
+        heads_rolls(line[0].text) and nearest_column(line[0].box, grid.columns) == 0 and len(line) > 1
+    )
+    if is_rolled and (has_corner or len(line) > max(1, 0.6 * len(texts))):
+        return False  # a roll is no corner
+    are_repeated = len(set(texts)) < 0.8 * len(texts) and not any(map(is_wordy, texts))
+    is_headed = len(headed) >= max(2, (0.4 if is_rolled else 0.6) * (len(texts) - 1))
+    return (grid.is_ruled and not is_rolled) or not (is_headed and (grid.starts_with_results or are_repeated))
+
+
+class _Head:
+    """The rows of headings, and those of the `lines` above them that are headings too."""
+
+    def __init__(self, grid: Grid, turned: list[Line], lines: list[Level], page: Page) -> None:
+        self.grid, self.lines, self.page = grid, lines, page
+        first = bounds(cell.box for cell in grid.rows[0])
+        has_own = box_of(turned).y > first.top if turned else _has_headings(grid, lines)
+        depth = heading_depth(grid.rows, page) if has_own else 0
+        self.rows, self.body = grid.rows[:depth], grid.rows[depth:]
+        self.floor = min(cell.box.top for cell in self.body[0])
+        self.places = grid.places
+        self.tiers = Tiers(self.places, [self._text_box(at) for at in range(len(self.places))], page)
+        self.taken = phrases_in(cell for row in self.rows for cell in row)
+        self.caption: list[Line] = []
+        self.tiers.add_own(turned)
+        for line in levels(self.taken)[::-1]:
+            self._add_inside(line)
+        self.taken += turned
+
+    def _text_box(self, at: int) -> Box:
+        phrases = phrases_in(row[at] for row in self.body if row.count(row[at]) == 1)
+        return box_of(phrases) if phrases else self.grid.columns[at]
+
+    def make_row(self, is_titled: bool) -> int:
+        """Gives how many of the lines it has used."""
+        count = 0
+        while count < len(self.lines) and self._add_line(self.lines[count], is_titled):
+            count += 1
+        cells: dict[Heading, Cell] = {}
+        row = [
+            cells.setdefault(stack[0], self._cell(stack))
+            if stack
+            else Cell(self._place(range(at, at + 1), []))
+            for at, stack in enumerate(self.tiers.stacks)
+        ]
+        self.grid.rows = [row, *self.body]
+        self.grid.columns = self.tiers.columns
+        self.grid.caption = text_of(in_reading_order(self.caption)).rstrip(":.…")
+        self.grid.surroundings += self.caption
+        return count
+
+    def _cell(self, stack: list[Heading]) -> Cell:
+        own, *upper = stack
+        cell = Cell(self._place(own.columns, own.phrases), in_reading_order(own.phrases), own.text)
+        cell.upper = [phrase for heading in upper[::-1] for phrase in in_reading_order(heading.phrases)]
+        cell.is_misplaced = not all(heading.is_sure for heading in stack)
+        return cell
+
+    def _place(self, columns: range, phrases: list[Line]) -> Box:
+        unit = self.page.letter_height
+        tops = [phrase.box.top - unit / 3 for phrase in phrases]
+        tops.append(self.rows[-1][columns.start].box.top if self.rows else self.floor - 2 * unit)
+        place = bounds([*self.places[columns.start : columns.stop], *(phrase.box for phrase in phrases)])
+        return place._replace(top=min(tops), bottom=self.floor)
+
+    def _add_line(self, line: Level, is_titled: bool) -> bool:
+        """False if it is no part of the headings, but a note or a title."""
+        table = bounds(self.places)
+        line = [phrase for phrase in line if phrase.box.shared_width(table) > 0.3 * phrase.box.width]
+        if not line or any(self._is_prose(phrase) for phrase in line):
+            return False
+        below = box_of(self.taken) if self.taken else table._replace(top=self.floor)
+        if self.taken and below.top - box_of(line).bottom > MAX_TIER_GAP * self.page.letter_height:
+            return False
+        if self.caption and len(line) == 1 and self.tiers.under(line[0]) != range(1):
+            if not (is_titled and _continues_caption(line[0], self.caption[-1])):
+                return False
+            self.caption += line
+        elif not self.taken or not self._is_outside(line, below):
+            line = [p for p in line if not (self._is_first(p) and _NOTE.fullmatch(p.text))]
+            if not line or not self._is_heading_line(line):
+                return False
+            self._add_inside(line)
+        else:
+            corner = [p for p in line if self.tiers.under(p) == range(1) and self._starts_corner(p)]
+            upper = [p for p in line if self.tiers.under(p).stop > 1]
+            if not (corner or upper) or (len(upper) == 1 and not self._is_caption(upper[0])):
+                return False
+            for phrase in corner:
+                self.tiers.add(Heading([phrase], range(1)))
+            self._add_tier(upper, is_alone=len(upper) == 1)
+        self.taken += line
+        return True
+
+    def _is_prose(self, phrase: Line) -> bool:
+        under = self.tiers.under(phrase)
+        is_in_column = len(under) == 1 and under.start > 0
+        return is_sentence(phrase.text) and not (is_in_column or self._is_caption(phrase))
+
+    def _is_outside(self, line: Level, below: Box) -> bool:
+        """Whether a line is ruled between it and all the headings under it."""
+        return is_ruled_between(box_of(line), below._replace(bottom=below.top + 1), self.page.horizontals)
+
+    def _starts_corner(self, phrase: Line) -> bool:
+        return heads_rolls(phrase.text) and not _NOTE.fullmatch(phrase.text) and not has_digit(phrase.text)
+
+    def _is_heading_line(self, line: Level) -> bool:
+        """A phrase by itself must go on with a heading, start one, or stand over several."""
+        if len(line) > 1 or not self.taken:
+            return True
+        if self._is_first(line[0]) and line[0].text.endswith((":", ".")) and not heads_rolls(line[0].text):
+            return False  # a subtitle, or the end of a paragraph
+        under = self.tiers.under(line[0])
+        is_first = len(under) == 1 and not self.tiers.stacks[under.start]
+        return is_first or bool(self.tiers.continued_by(line[0], line)) or self._is_caption(line[0])
+
+    def _is_caption(self, phrase: Line) -> bool:
+        """It stands over columns of results, and says what they are, as "Factors Firing" does."""
+        text = phrase.text
+        if not 2 < len(text) <= MAX_CAPTION_CHARS or text[0].islower() or _NOTE.fullmatch(text):
+            return False
+        count = len(self.places)
+        is_scale = count > 3 and self.tiers.are_figures(range(count)) and len(text.split()) <= 3
+        return is_scale or phrase.box.left > self.tiers.columns[0].right
+
+    def _is_first(self, phrase: Line) -> bool:
+        """Whether it stands over the first of the headings."""
+        return not any(self.tiers.stacks[: self.tiers.under(phrase).start])
+
+    def _add_inside(self, line: Level) -> None:
+        """A label such as "Target is..." says what all the columns are, and is no part of one heading."""
+        labels = [
+            phrase
+            for phrase in line
+            if any(self.tiers.stacks[at] for at in self.tiers.under(phrase))
+            and phrase.text.endswith(("...", "…") if self._is_first(phrase) else ("...", "…", ":"))
+        ]
+        self.grid.surroundings += labels
+        self.caption = self.caption or labels[:1]
+        others = self.tiers.add_own([phrase for phrase in line if phrase not in labels])
+        is_in_tier = any(len(stack) > 1 and stack[-1].phrases[-1] in line for stack in self.tiers.stacks)
+        self._add_tier(others, is_alone=len(others) == 1 and not is_in_tier)
+
+    def _add_tier(self, line: Level, is_alone: bool) -> None:
+        """One phrase over all the results, or over a scale, is the caption."""
+        if not line:
+            return
+        headings = self.tiers.spread(line)
+        count = len(self.places)
+        if is_alone and headings[0].columns != range(1):
+            [heading] = headings
+            if heading.columns.start == 0:
+                self.caption += line
+                return
+            is_over_all = self.tiers.is_over_all(line[0])
+            is_drawn = self.tiers.drawn_span(line[0]) == heading.columns and len(heading.columns) < count - 1
+            fits = self.tiers.is_centred(line[0], heading.columns)
+            if self.tiers.are_figures(heading.columns) or not fits or (is_over_all and not is_drawn):
+                self.caption += line
+                return
+        for heading in headings:
+            self.tiers.add(heading)
+
+
+def _continues_caption(phrase: Line, caption: Line) -> bool:
+    """Whether a phrase is the first of the caption's two lines: as large, centred on it, and close above."""
+    box, below = phrase.box, caption.box
+    is_alike = 0.85 < box.height / below.height < 1.15 and phrase.text.isupper() == caption.text.isupper()
+    is_over = abs(box.x - below.x) < box.height and below.top - box.bottom < 0.7 * box.height
+    return is_alike and is_over and phrase.text[-1].isalpha()
+
+
+def _turned_headings(grid: Grid, page: Page) -> list[Line]:
     """Narrow columns may have headings that run upwards."""
-    unit = page.letter_height
     top = bounds(cell.box for cell in grid.rows[0])
-    reach = top._replace(top=top.top - 2 * unit)
+    reach = top._replace(top=top.top - 2 * page.letter_height)
     labels = [Line((label,)) for label in page.side_labels if reach.overlaps(label.box)]
-    if len(labels) < 2:
-        return
-    if box_of(labels).y < top.top:
-        add_top_row(grid, labels)
-        return
-    for label in labels:
-        cell = grid.rows[0][nearest_column(label.box, grid.columns)]
-        if not cell.text:
-            cell.phrases, cell.text = [label], label.text
+    return labels if len(labels) > 1 else []
 
 
-def _lines_above(grid: Grid, free: list[Line], others: list[Box], page: Page) -> list[Level]:
+def _lines_above(table: Box, free: list[Line], others: list[Box], page: Page) -> list[Level]:
     """From the nearest upwards."""
     unit = page.letter_height
-    table = grid.box
     ceiling = max(
         (o.bottom for o in others if o.bottom < table.top and o.shared_width(table) > unit), default=0
     )
@@ -136,203 +380,3 @@ def _lines_above(grid: Grid, free: list[Line], others: list[Box], page: Page) ->
         lines.append(line)
         top = box.top
     return lines
-
-
-def _add_heading_line(grid: Grid, line: Level, page: Page) -> bool:
-    """Adds a line to the headings under it, or takes it as the caption. False if it is neither."""
-    table = bounds(grid.columns)
-    line = [phrase for phrase in line if phrase.box.shared_width(table) > 0.3 * phrase.box.width]
-    if not line or grid.box.top - box_of(line).bottom > 2.6 * page.letter_height:
-        return False
-    if _is_top_row(line, grid):
-        add_top_row(grid, line)
-        return True
-    line = [phrase for phrase in line if not _extend_upper_heading(grid, phrase, page)]
-    own: dict[int, Line] = {}
-    spanning = []
-    for phrase in line:
-        at = nearest_column(phrase.box, grid.columns)
-        if len(columns_under(phrase.box, grid.columns)) <= 1 and _continues(phrase, grid, at, page):
-            own[at] = phrase
-        else:
-            spanning.append(phrase)
-    is_among_headings = any(at and grid.rows[0][at].text for at in own)
-    if len(spanning) > 1 or (spanning and is_among_headings):
-        if any(is_sentence(phrase.text) for phrase in spanning):
-            return False
-        _add_upper_headings(grid, spanning, own, page)
-    elif spanning and _is_caption(spanning[0], grid):
-        grid.caption = spanning[0].text
-        grid.surroundings += spanning
-    elif spanning:
-        return False
-    for at, phrase in own.items():
-        cell = grid.rows[0][at]
-        if phrase not in cell.phrases and phrase.confidence > 0.7:
-            cell.phrases.insert(0, phrase)
-            cell.text = text_of(cell.phrases)
-            cell.box = bounds([cell.box, phrase.box])
-    return True
-
-
-def _extend_upper_heading(grid: Grid, phrase: Line, page: Page) -> bool:
-    """Adds a phrase to the heading over several columns whose first line it is, if there is one."""
-    reach = phrase.box.grown(0, 1.3 * page.letter_height)
-    cells = [
-        cell
-        for cell in dict.fromkeys(grid.rows[0])
-        if cell.upper
-        and not is_sentence(phrase.text)
-        and reach.overlaps(cell.upper[0].box)
-        and abs(cell.upper[0].box.x - phrase.box.x) < page.letter_height
-    ]
-    for cell in cells:
-        cell.upper.insert(0, phrase)
-    return bool(cells)
-
-
-def _is_top_row(line: Level, grid: Grid) -> bool:
-    """Whether the line is the headings, which were left out, so that the first row holds results."""
-    texts = [cell.text for cell in grid.rows[0]]
-    if grid.is_ruled or any(is_sentence(phrase.text) for phrase in line):
-        return False
-    headed = {nearest_column(phrase.box, grid.columns) for phrase in line}
-    needed = 0.4 if is_roll(texts[0]) else 0.7  # a roll is no corner, so less will do
-    if grid.starts_with_results and len(headed) >= max(2, needed * (len(texts) - 1)):
-        return True
-    # Headings would all differ.
-    are_results = len(set(texts)) < 0.8 * len(texts) and not any(map(is_wordy, texts))
-    if are_results and len(line) > 2 and not any(is_wordy(phrase.text) for phrase in line):
-        return True
-    return mostly(text[:1].isdigit() for text in texts) and len(line) > max(2, 0.6 * len(texts))
-
-
-def _add_upper_headings(grid: Grid, phrases: list[Line], own: dict[int, Line], page: Page) -> None:
-    """Gives each heading to the columns under it, which are in doubt if it fits them badly."""
-    headings = grid.rows[0]
-    spans = {at: phrase for at, phrase in _spans(phrases, own, grid, page).items() if at not in own}
-    for at, phrase in spans.items():
-        if phrase not in headings[at].upper:
-            headings[at].upper.insert(0, phrase)
-    for phrase in phrases:
-        covered = [at for at, other in spans.items() if other is phrase]
-        if not covered:
-            grid.surroundings.append(phrase)
-            headings[nearest_column(phrase.box, grid.columns)].is_crowded = True
-        elif (
-            _misfit(phrase, grid.columns[covered[0] : covered[-1] + 1], page)
-            > MAX_MISFIT * page.letter_height
-        ):
-            for at in covered:
-                headings[at].is_crowded = True
-
-
-def _continues_caption(line: Level, grid: Grid) -> bool:
-    """Whether a line is the first of the caption's two: as large, centred on it, and close above."""
-    caption = next((phrase.box for phrase in grid.surroundings if phrase.text == grid.caption), None)
-    if caption is None or len(line) > 1 or line[0].text.isupper() != grid.caption.isupper():
-        return False
-    box = line[0].box
-    is_alike = 0.85 < box.height / caption.height < 1.15 and abs(box.x - caption.x) < box.height
-    return is_alike and caption.top - box.bottom < 0.7 * box.height and line[0].text[-1].isalpha()
-
-
-def _is_caption(phrase: Line, grid: Grid) -> bool:
-    """It stands over the columns of results, and says what they are, as "Factors Firing" does."""
-    text = phrase.text
-    if (
-        grid.caption
-        or not 2 < len(text) <= 50
-        or text[0] == "("
-        or text[0].islower()
-        or text.endswith((".", "*"))
-    ):
-        return False
-    are_figures = len(grid.columns) > 3 and mostly(not is_wordy(cell.text) for cell in grid.rows[0][1:])
-    return phrase.box.left > grid.columns[0].right or (are_figures and len(text.split()) <= 3)
-
-
-def _continues(phrase: Line, grid: Grid, at: int, page: Page) -> bool:
-    """Whether a phrase is the upper line of one column's heading."""
-    cell = grid.rows[0][at]
-    if is_sentence(phrase.text) or (names_dice(phrase.text) and phrase.text.endswith(".")):
-        return False
-    if cell.upper:
-        return False
-    if not cell.phrases:
-        return not grid.is_ruled or (
-            at == 0 and phrase.box.bottom > cell.box.top - page.letter_height and names_dice(phrase.text)
-        )
-    if grid.is_ruled and is_roll(cell.text):
-        return False
-    below = cell.phrases[0].box
-    unit = page.letter_height
-    if below.top - phrase.box.bottom > 1.3 * unit or is_ruled_between(phrase.box, below, page.horizontals):
-        return at == 0 and names_dice(phrase.text)
-    is_aligned = (
-        min(
-            abs(phrase.box.x - below.x),
-            abs(phrase.box.left - below.left),
-            abs(phrase.box.right - below.right),
-        )
-        < unit
-    )
-    is_code = len(cell.text) <= 2 and mostly(len(other.text) <= 2 for other in grid.rows[0][1:])
-    is_alike = is_wordy(cell.text) or not is_wordy(phrase.text) or (cell.text.isalpha() and not is_code)
-    return at == 0 or (is_aligned and is_alike)
-
-
-def _spans(phrases: list[Line], own: dict[int, Line], grid: Grid, page: Page) -> dict[int, Line]:
-    """The columns under each of several upper headings: the runs that fit them best and leave fewest out."""
-    columns = grid.columns
-    headings = grid.rows[0]
-
-    dice = {at for at, cell in enumerate(headings) if at and cell.text.upper() in ("DIE", "DICE")}
-
-    def left_out(start: int, end: int) -> float:
-        return (
-            sum(at > 0 and at not in own and at not in dice for at in range(start, end))
-            * 2
-            * page.letter_height
-        )
-
-    def is_whole(start: int, end: int) -> bool:
-        """It cuts through no heading that already stands over several columns."""
-        return not any(
-            0 < at < len(columns) and set(headings[at].upper) & set(headings[at - 1].upper)
-            for at in (start, end)
-        )
-
-    # best[n] is the cheapest way to give the first n columns to the phrases so far.
-    best: dict[int, tuple[float, dict[int, Line]]] = {0: (0, {})}
-    for phrase in phrases:
-        following: dict[int, tuple[float, dict[int, Line]]] = {}
-        for reached, (cost, given) in best.items():
-            for start, end in combinations(range(reached, len(columns) + 1), 2):
-                if (own.keys() | dice) & set(range(start, end)) or not is_whole(start, end):
-                    continue
-                total = cost + left_out(reached, start) + _misfit(phrase, columns[start:end], page)
-                if end not in following or total < following[end][0]:
-                    following[end] = total, given | dict.fromkeys(range(start, end), phrase)
-        best = following
-    if not best:
-        return {}
-    return best[min(best, key=lambda end: best[end][0] + left_out(end, len(columns)))][1]
-
-
-def _misfit(phrase: Line, columns: list[Box], page: Page) -> float:
-    """How far a heading is from the middle of its columns, or from their left side."""
-    span = bounds(columns)
-    return min(abs(span.x - phrase.box.x), abs(span.left - phrase.box.left) + page.letter_height)
-
-
-def _add_side_label(grid: Grid, page: Page) -> None:
-    """ "Die Roll" may be printed up the side, in place of a heading for the first column."""
-    table = bounds(cell.box for cell in grid.cells)
-    beside = Box(
-        table.left - 5 * page.letter_height, table.top, table.left + page.letter_height, table.bottom
-    )
-    corner = grid.rows[0][0]
-    for label in page.side_labels:
-        if beside.holds(label.box) and not corner.text:
-            corner.text = label.text

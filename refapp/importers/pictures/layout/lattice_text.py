@@ -11,9 +11,8 @@ from refapp.importers.pictures.layout.lines import (
     Level,
     box_of,
     heads_rolls,
-    is_list_mark,
+    in_reading_order,
     is_roll,
-    is_sentence,
     is_wordy,
     levels,
     names_table,
@@ -22,11 +21,10 @@ from refapp.importers.pictures.layout.lines import (
 from refapp.importers.pictures.words import Line, Page, Word
 
 Rows = list[list[Cell]]
-WIDE_GAP = 1.6  # in letter heights; no space between words is as wide
 
 
 def cell_of(box: Box, phrases: list[Line]) -> Cell:
-    ordered = [phrase for line in levels(phrases) for phrase in line]
+    ordered = in_reading_order(phrases)
     return Cell(box, ordered, text_of(ordered))
 
 
@@ -40,19 +38,12 @@ def filled_rows(lattice: Lattice, page: Page) -> Rows:
         return places[row][column] if 0 <= row < len(places) and 0 <= column < len(places[0]) else None
 
     held: dict[Box, list[Line]] = {place: [] for row in places for place in row}
-    cut: set[Box] = set()
     for phrase in page.phrases:
         for place, group in groupby(phrase.words, key=place_of):
             words = tuple(group)
             if place:
                 held[place].append(phrase if words == phrase.words else Line(words))
-                if not place.contains(held[place][-1].box, 0.6 * page.letter_height):
-                    cut.add(place)
     filled = {place: cell_of(place, phrases) for place, phrases in held.items()}
-    for place, cell in filled.items():
-        cell.is_crowded = (
-            place in cut or _spans_own_rows(cell, lattice) or _holds_columns(cell, page.letter_height)
-        )
     return [[filled[place] for place in row] for row in places]
 
 
@@ -89,14 +80,13 @@ def _column_of(phrase: Line, lattice: Lattice, unit: float) -> int | None:
 def _with_unruled_rows(lattice: Lattice, page: Page) -> Lattice:
     """Each roll in the first column starts a row, though the line above it is missing or too faint to see."""
     first = lattice.box._replace(right=lattice.sides[1])
-    names = [
-        line[0].box if is_roll(text_of(line)) else None
-        for line in levels(p for p in page.phrases if first.holds(p.box))
-    ]
+    names = levels(phrase for phrase in page.phrases if first.holds(phrase.box))
     floors = [
-        (upper.bottom + lower.top) / 2
+        (upper[0].box.bottom + lower[0].box.top) / 2
         for upper, lower in pairwise(names)
-        if upper and lower and bisect(lattice.floors, upper.y) == bisect(lattice.floors, lower.y)
+        if (is_roll(text_of(upper)) or heads_rolls(text_of(upper)))
+        and is_roll(text_of(lower))
+        and bisect(lattice.floors, upper[0].box.y) == bisect(lattice.floors, lower[0].box.y)
     ]
     inside = [phrase.box for phrase in page.phrases if lattice.box.holds(phrase.box)]
     clear = [y for y in floors if not any(box.top < y < box.bottom for box in inside)]
@@ -134,31 +124,18 @@ def _is_several(merged: Box, lattice: Lattice, page: Page) -> bool:
     used = {(bisect(sides, phrase.box.x), bisect(floors, phrase.box.y)) for phrase in phrases}
     if sum(is_roll(phrase.text) or phrase.text == "-" for phrase in phrases) > max(2, len(phrases) / 2):
         return True
+    are_figures = bool(phrases) and not sides and not any(is_wordy(phrase.text) for phrase in phrases)
+    if are_figures and len(floors) > 2 and (len(used) > 1 or box_of(phrases).y > merged.y + 2 * unit):
+        return True  # a column of blanks, with a few results
     is_full = len(used) > 0.75 * (max(len(sides), len(floors)) + 1)
     is_one_name = len(used) < len(phrases) and not any(is_roll(phrase.text) for phrase in phrases)
-    if not is_full or is_one_name or any(is_sentence(phrase.text) for phrase in phrases):
+    goes_on = any(phrase.text[0].islower() and is_wordy(phrase.text) for phrase in phrases)
+    if not is_full or is_one_name or goes_on:
         return False
     if any(phrase.box.left < x < phrase.box.right for phrase in phrases for x in sides):
         return False
     room = 0.4 * unit if any(len(phrase.text) > 6 for phrase in phrases) else 0
     return not any(phrase.box.top - room < y < phrase.box.bottom + room for phrase in phrases for y in floors)
-
-
-def _spans_own_rows(cell: Cell, lattice: Lattice) -> bool:
-    """A merged cell with figures in several rows, or names in many, has lost the lines between them."""
-    floors = [y for y in lattice.floors if cell.box.top < y < cell.box.bottom]
-    used = {bisect(floors, phrase.box.y) for phrase in cell.phrases}
-    if len(used) > 1 and any(is_roll(phrase.text) for phrase in cell.phrases):
-        return True
-    return len(used) == len(floors) + 1 > 2 and not any(is_sentence(phrase.text) for phrase in cell.phrases)
-
-
-def _holds_columns(cell: Cell, unit: float) -> bool:
-    return any(
-        after.box.left - before.box.right > WIDE_GAP * unit and not is_list_mark(before.text)
-        for line in levels(cell.phrases)
-        for before, after in pairwise(line)
-    )
 
 
 def is_fragment(lattice: Lattice, page: Page) -> bool:

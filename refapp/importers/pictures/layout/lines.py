@@ -11,13 +11,16 @@ from refapp.importers.pictures.words import Line, Word
 
 Level = list[Line]  # phrases that are level with each other, from the left
 
+TITLE_SIZE = 1.2  # times the text beside it
+
 _WORD = re.compile(r"[^\W\d_]{3}")
 _TITLE = re.compile(
     r"\b(?:tables?|charts?|matrix|tableau|tabla|tabella)\b|tabelle\b|\b(?:crt|tec)\b(?! \w)", re.IGNORECASE
 )
 _LIST_MARK = re.compile(r"[•*†‡■□▪◆♦►>o-]+|\(?\w{1,2}(?:\.\d{1,2})?[.)]")
 _ROLL = re.compile(
-    r"[<>≤≥]? ?\d{1,3}(?: ?(?:[-–,]|\.+|or|to) ?\d{1,3})*(?: ?[-+]| or (?:more|less|higher|lower))?:?",
+    r"(?![-+]\d+:?$)[<>≤≥]? ?[-+]?\d{1,3}(?: ?(?:[-–,]|\.+|or|to) ?[-+]?\d{1,3})*"  # "+1" alone is a modifier
+    r"(?: ?[-+]| or ?(?:more|less|higher|lower))?:?",
     re.IGNORECASE,
 )
 _MODIFIER = re.compile(r"\*?(?:[-+–±][\d?]+|\d[LR]|[x×]\d|(?:Add|Subtract) \d)[:*]?")
@@ -32,6 +35,10 @@ def mostly(facts: Iterable[bool], share: float = 0.5) -> bool:
 def is_wordy(text: str) -> bool:
     """As opposed to a number or a code such as "2/DR"."""
     return bool(_WORD.search(text))
+
+
+def has_digit(text: str) -> bool:
+    return any(map(str.isdigit, text))
 
 
 def is_sentence(text: str) -> bool:
@@ -65,11 +72,21 @@ def is_loose_sentence(line: Level) -> bool:
 
 def heads_rolls(text: str) -> bool:
     """Whether a text could head a column of rolls. "DR" and "D1" are more often results."""
-    return names_dice(text) and len(text.split()) <= 3 and not re.fullmatch(r"DR|D[1-5]", text)
+    return names_dice(text) and len(text.split()) <= 3 and not re.fullmatch(r"DR|D[1-5]|[-+].*", text)
 
 
 def is_roll(text: str) -> bool:
     return bool(_ROLL.fullmatch(text))
+
+
+def rolls_go_on(first: Sequence[str], second: Sequence[str]) -> bool:
+    """Whether one column of rolls starts where another ends, as in a long list that is folded."""
+    before, after = (
+        [int(number) for text in texts if is_roll(text) for number in re.findall(r"\d+", text)]
+        for texts in (first, second)
+    )
+    are_rolls = len(before) > max(2, len(first) / 2) and len(after) > len(second) / 2
+    return are_rolls and before == sorted(before) and before[-1] < after[0] and after == sorted(set(after))
 
 
 def is_list_mark(text: str) -> bool:
@@ -112,7 +129,8 @@ def phrases_of(words: Sequence[Word], verticals: Sequence[Box]) -> list[Line]:
     groups = [[words[0]]]
     for (before, after), gap in zip(pairwise(words), gaps, strict=True):
         is_ruled = any(before.box.right <= x <= after.box.left for x in crossing)
-        ends_roll = len(groups) == 1 and after.text[0] == "=" and is_roll(" ".join(w.text for w in groups[0]))
+        is_marked = after.text[0] == "=" or (before.text[-1] == ":" and gap > 0.7)
+        ends_roll = len(groups) == 1 and is_marked and is_roll(" ".join(word.text for word in groups[0]))
         if before.text == "=" and len(groups[-1]) == 1:
             groups[-1].append(after)
             continue
@@ -136,6 +154,10 @@ def levels(phrases: Iterable[Line]) -> list[Level]:
         else:
             found.append([phrase])
     return [sorted(level, key=lambda phrase: phrase.box.left) for level in found]
+
+
+def in_reading_order(phrases: Iterable[Line]) -> list[Line]:
+    return [phrase for line in levels(phrases) for phrase in line]
 
 
 def is_ruled_between(upper: Box, lower: Box, horizontals: Iterable[Box]) -> bool:

@@ -4,7 +4,14 @@ from dataclasses import replace
 from itertools import permutations
 
 from refapp.importers.geometry import Box, bounds
-from refapp.importers.pictures.layout.lines import Level, is_wordy, levels, names_table
+from refapp.importers.pictures.layout.lines import (
+    TITLE_SIZE,
+    Level,
+    is_sentence,
+    is_wordy,
+    levels,
+    names_table,
+)
 from refapp.importers.pictures.words import Page
 
 # In heights of a letter:
@@ -28,8 +35,11 @@ def _starts_with_title(frame: Box, page: Page) -> bool:
     line = top_line(frame, page)
     if not line or any(frame.holds(p.box) and p.box.bottom < line[0].box.top for p in page.phrases):
         return False
-    is_alone = sum(frame.holds(p.box) and p.box.shared_height(line[0].box) > 0 for p in page.phrases) == 1
-    return is_alone or any(names_table(phrase.text) for phrase in line)
+    lines = levels(phrase for phrase in page.phrases if frame.holds(phrase.box))
+    if any(names_table(p.text) or p.box.height > TITLE_SIZE * page.letter_height for p in line):
+        return len(line) <= 2 or any(names_table(phrase.text) for phrase in line)
+    is_one_column = all(len(other) == 1 and not is_sentence(other[0].text) for other in lines)
+    return len(lines[0]) == 1 and not is_one_column
 
 
 def panel_of(box: Box, page: Page) -> Box | None:

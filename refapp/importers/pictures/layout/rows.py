@@ -10,7 +10,6 @@ from refapp.importers.pictures.layout.lines import (
     Level,
     baseline,
     box_of,
-    heads_rolls,
     is_roll,
     is_ruled_between,
     is_sentence,
@@ -20,47 +19,11 @@ from refapp.importers.pictures.layout.lines import (
 )
 from refapp.importers.pictures.words import Line, Page
 
-TITLE_SIZE = 1.2  # times the headings beside it
-
 
 def rows_of(block: Block, page: Page) -> list[list[Line]]:
     """The phrases of each row, from the headings down."""
     tiers = _trimmed(block, page)
-    return _with_whole_headings(_rows(tiers, block, page), block, page) if len(tiers) > 1 else []
-
-
-def _with_whole_headings(rows: list[list[Line]], block: Block, page: Page) -> list[list[Line]]:
-    """Two close lines of words over figures are one row of headings. So are two that share a title."""
-    if len(rows) < 4:
-        return rows
-    upper, lower, *body = rows
-    step = _step(upper, lower, page)
-    are_words = mostly((is_wordy(phrase.text) for phrase in upper + lower), 0.8)
-    are_figures = mostly((not is_wordy(phrase.text) for row in body for phrase in row[1:]), 0.8)
-    is_close = step.height < 1.9 * page.letter_height and not step.is_ruled
-    has_title = any(
-        phrase.box.height > TITLE_SIZE * page.letter_height and phrase.text.isupper() for phrase in upper
-    )
-    is_one = are_words and ((are_figures and is_close) or (has_title and heads_rolls(lower[0].text)))
-    is_unnamed = min(phrase.box.left for phrase in lower) > max(min(p.box.right for p in row) for row in body)
-    is_rest = is_unnamed and len(lower) < len(upper) / 3  # of the few headings that have a second line
-    is_repeated = len({phrase.text for phrase in upper}) < len(upper) / 2 and is_wordy(upper[-1].text)
-    is_numbered = is_repeated and len({phrase.text for phrase in lower}) == len(lower)  # "Zone" over 1, 2, 3
-    is_second = not step.is_ruled and (
-        is_numbered or (is_close and _has_words_over_numbers(lower, body, block))
-    )
-    return [upper + lower, *body] if is_one or is_rest or is_second else rows
-
-
-def _has_words_over_numbers(row: list[Line], body: list[list[Line]], block: Block) -> bool:
-    """Whether a row has only words, if anything, in the columns that hold numbers below it."""
-    found = []
-    for at in range(1, len(block.columns)):
-        below = [phrase.text for other in body for phrase in other if block.under(phrase) == [at]]
-        if mostly((text[0].isdigit() and not is_wordy(text) for text in below), 0.6):
-            found += [phrase.text for phrase in row if block.under(phrase) == [at]]
-    is_named = is_wordy(row[0].text) and not is_roll(row[0].text)
-    return is_named and bool(found) and all(is_wordy(text) and not text[0].islower() for text in found)
+    return _rows(tiers, block, page) if len(tiers) > 1 else []
 
 
 def _is_full(tier: list[Line], block: Block) -> bool:
@@ -107,6 +70,12 @@ def _rows(tiers: list[list[Line]], block: Block, page: Page) -> list[list[Line]]
     steps = [_step(upper, lower, page) for upper, lower in pairwise(tiers)]
     key = key_column(block.by_column)
     starts = [True, *(_starts_row(tier, block, key) for tier in tiers[1:])]
+    are_full = [len(block.filled(tier)) > len(block.columns) / 2 for tier in tiers]
+    if sum(step.is_ruled for step in steps) >= max(3, 0.6 * sum(are_full)):
+        # The rows have lines between them, so a few words with no line above only go on with their cells.
+        for at, (step, tier) in enumerate(zip(steps, tiers[1:], strict=True), 1):
+            are_words = all(is_wordy(phrase.text) for phrase in tier)
+            starts[at] &= step.is_ruled or are_full[at] or not are_words
     usual = median(
         [step.height for step, starts_row in zip(steps, starts[1:], strict=True) if starts_row] or [0]
     )

@@ -2,9 +2,11 @@
 
 import re
 
+from refapp.importers.charts.words import heads_modifiers
 from refapp.importers.geometry import Box, bounds
-from refapp.importers.pictures.layout.grid import Grid
+from refapp.importers.pictures.layout.grid import Grid, phrases_in
 from refapp.importers.pictures.layout.lines import (
+    TITLE_SIZE,
     Level,
     box_of,
     is_sentence,
@@ -15,14 +17,14 @@ from refapp.importers.pictures.layout.lines import (
 )
 from refapp.importers.pictures.layout.panels import panel_of, top_line
 from refapp.importers.pictures.layout.prose import Passage
-from refapp.importers.pictures.layout.rows import TITLE_SIZE
 from refapp.importers.pictures.words import Line, Page
 
 MAX_TITLE_CHARS = 100  # with its remark in brackets
 MAX_GAP = 6.5  # in letter heights, from a table to its title
 _SEVERAL = re.compile(r"\b(?:tables|charts)\b", re.IGNORECASE)
 _ENDS_TITLE = re.compile(r"\w (?:TABLE|CHART|SUMMARY)$")
-_ORNAMENTS = re.compile(r"^[^\w(\[“\"]+|[ •*\u2190-\u27ff]+$")
+_SPACED_OUT = re.compile(r"\b(?:[A-Z] ){3,}[A-Z]\b")
+_ORNAMENTS = re.compile(r"^[^\w(\[“\"]+|[ :•*\u2190-\u27ff]+$")
 
 
 def find_title(grid: Grid, lines: list[Level], free: list[Line], others: list[Box], page: Page) -> None:
@@ -62,6 +64,11 @@ def _panel_title(panel: Box, page: Page) -> str:
 
 def title_among_headings(grid: Grid, page: Page) -> str:
     """A title may be printed in the corner, or large over one column's heading."""
+    size = max([page.letter_height, *(phrase.box.height for phrase in phrases_in(grid.rows[0]))])
+    for phrase in grid.surroundings:
+        if phrase.text == grid.caption and phrase.box.height > TITLE_SIZE * size and phrase.text.isupper():
+            grid.caption = ""
+            return phrase.text
     for cell in grid.rows[0]:
         if len(cell.phrases) > 1 and not grid.is_ruled:
             first, *rest = cell.phrases
@@ -86,11 +93,11 @@ def _main_part(line: Level) -> Level:
 def _could_be_title(line: Level) -> bool:
     text = text_of(_main_part(line))
     name = text.split("(")[0]
-    is_name = (
-        is_wordy(name) and 4 < len(name) < 65 and not name[0].islower() and not text.endswith((".", ":"))
-    )
+    is_name = is_wordy(name) and 4 < len(name) < 65 and not name[0].islower() and not text.endswith(".")
+    is_lead_in = text.endswith(":") and (len(text.split()) > 4 or heads_modifiers(text))
     return (
         is_name
+        and not is_lead_in
         and len(text) <= MAX_TITLE_CHARS
         and name[0] not in "•+-"
         and all(phrase.confidence > 0.75 for phrase in _main_part(line))
@@ -102,7 +109,7 @@ def title_line(lines: list[Level], page: Page) -> int | None:
     for at, line in enumerate(lines):
         text = text_of(_main_part(line))
         size = min(phrase.box.height for phrase in _main_part(line))
-        is_large = size > 1.28 * page.letter_height and len(text) > 6 and _could_be_title(line)
+        is_large = size > (1.28 if len(text) > 6 else 1.6) * page.letter_height and _could_be_title(line)
         is_large &= not is_sentence(text) or text.isupper() or text.istitle()
         above = [_main_part(other) for other in lines[at + 1 : at + 2]]
         if any(names_table(text_of(part)) and box_of(part).height > 0.85 * size for part in above):
@@ -132,7 +139,8 @@ def add_title(grid: Grid, lines: list[Level], title: int) -> None:
         if not is_alike or not _could_be_title(line) or names_table(text_of(line)):
             break
         parts.insert(0, _main_part(line))
-    grid.title = _ORNAMENTS.sub("", text_of(phrase for line in parts for phrase in line))
+    title_text = _ORNAMENTS.sub("", text_of(phrase for line in parts for phrase in line))
+    grid.title = _SPACED_OUT.sub(lambda word: word[0].replace(" ", ""), title_text)
     if remark := re.fullmatch(r"(.{8,}?) ?(\(.{20,}\))", grid.title):
         grid.title = remark[1]
         grid.notes.append(remark[2])

@@ -3,46 +3,106 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, permutations
 
-from refapp.importers.charts.words import heads_modifiers
-from refapp.importers.geometry import Box, bounds
+from refapp.importers.charts.words import heads_modifiers, names_dice
+from refapp.importers.geometry import Box
 from refapp.importers.pictures.layout.blocks import Block, grow, is_table
 from refapp.importers.pictures.layout.borders import find_border
-from refapp.importers.pictures.layout.grid import Grid, add_top_row, make_grid
+from refapp.importers.pictures.layout.check import agreement, beside_free_text, misplaced_cells
+from refapp.importers.pictures.layout.edges import add_lost_columns, complete, has_column_beside
+from refapp.importers.pictures.layout.grid import Grid, make_grid, merge_ruled_cells, row_of
+from refapp.importers.pictures.layout.headings import add_headings
 from refapp.importers.pictures.layout.lines import (
     Level,
     are_level,
     heads_rolls,
     is_loose_sentence,
+    is_roll,
     is_sentence,
     is_wordy,
+    names_table,
 )
+from refapp.importers.pictures.layout.margins import drop_specks
 from refapp.importers.pictures.layout.panels import find_gutters, panel_of
+from refapp.importers.pictures.layout.parts import parted
 from refapp.importers.pictures.layout.ruled import find_ruled_grids
 from refapp.importers.pictures.layout.spacing import level_runs
 from refapp.importers.pictures.words import Line, Page
 
 MAX_TABLES = 40
+RULED_WEIGHT = 1.1  # the text alone must do plainly better than the lines
 # In heights of a letter, from headings to their table:
 RESTING_GAP = 1.2
 MAX_BAND = 7  # with a band such as "Hex terrain" between
 
 
+def find_tables(page: Page) -> list[Grid]:
+    """With their headings and titles, and with the cells marked that do not agree with the page."""
+    tables = find_grids(page)
+    for table in tables:
+        complete(table, outside(tables, page), page)
+    tables = [part for table in tables for part in parted(table, page)]
+    for table in tables:
+        drop_specks(table)
+        others = [other.box for other in tables if other is not table]
+        add_headings(table, outside(tables, page), others, page)
+        if not table.is_ruled:
+            merge_ruled_cells(table, page)
+    free = outside(tables, page)
+    for table in tables:
+        table.is_partial = has_column_beside(table, free, page)
+        for cell in [*misplaced_cells(table, page), *beside_free_text(table, free, page)]:
+            cell.is_misplaced = True
+    return [table for table in tables if not table.is_list or _is_looked_up(table)]
+
+
+def outside(tables: list[Grid], page: Page) -> list[Line]:
+    """The phrases that no table has taken, whole or in parts."""
+    words = {word for table in tables for phrase in table.phrases for word in phrase.words}
+    return [phrase for phrase in page.phrases if phrase.words[0] not in words]
+
+
+def is_rolled(table: Grid) -> bool:
+    """Whether a list with no headings is of rolls."""
+    words = " ".join([table.title, *table.notes]).split()
+    is_named = names_table(table.title) or any(map(names_dice, words))
+    return is_named and all(is_roll(row[0].text) for row in table.rows[1:])
+
+
+def _is_looked_up(table: Grid) -> bool:
+    """A list of plain numbers that speaks of no dice is a key to results, or numbered steps."""
+    are_plain = all(row[0].text.strip(".:)").isdigit() for row in table.rows[1:])
+    return is_rolled(table) or not are_plain
+
+
 def find_grids(page: Page) -> list[Grid]:
-    """The tables' rows and columns, without their titles and upper headings."""
+    """The tables' rows and columns. Where the lines give misplaced cells, the text alone may do better."""
     ruled = find_ruled_grids(page)
-    places = [bounds(cell.box for cell in grid.cells) for grid in ruled]
+    for grid in ruled:
+        add_lost_columns(grid, outside(ruled, page), page)
+    suspect = [grid for grid in ruled if misplaced_cells(grid, page)]
+    found = _with_unruled([grid for grid in ruled if grid not in suspect], page)
+    better = [
+        grid
+        for grid in suspect
+        if RULED_WEIGHT * agreement([grid], grid.place, page) >= agreement(found, grid.place, page)
+    ]
+    if better:
+        found = _with_unruled([grid for grid in ruled if grid in better or grid not in suspect], page)
+    for upper, lower in permutations(list(found), 2):
+        if upper in found and _is_headings_of(upper, lower, page):
+            found.remove(upper)
+            lower.rows.insert(0, row_of(upper.phrases, lower))
+    shelf = 4 * page.letter_height
+    return sorted(found, key=lambda grid: (round(grid.box.top / shelf), grid.box.left))
+
+
+def _with_unruled(ruled: list[Grid], page: Page) -> list[Grid]:
+    places = [grid.place for grid in ruled]
     panels: dict[Box | None, list[Line]] = {}
     for phrase in page.phrases:
         if not any(place.holds(phrase.box) for place in places):
             panels.setdefault(panel_of(phrase.box, page), []).append(phrase)
-    found = [*ruled, *(grid for phrases in panels.values() for grid in _unruled(phrases, places, page))]
-    for upper, lower in permutations(list(found), 2):
-        if upper in found and _is_headings_of(upper, lower, page):
-            found.remove(upper)
-            if lower.box.top - upper.box.bottom > RESTING_GAP * page.letter_height:
-                add_top_row(lower, upper.phrases)
-    shelf = 4 * page.letter_height
-    return sorted(found, key=lambda grid: (round(grid.box.top / shelf), grid.box.left))
+    return [*ruled, *(grid for phrases in panels.values() for grid in _unruled(phrases, places, page))]
 
 
 def _is_headings_of(grid: Grid, lower: Grid, page: Page) -> bool:
