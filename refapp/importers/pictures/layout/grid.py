@@ -107,7 +107,7 @@ def is_like(text: str, column: Iterable[Cell]) -> bool:
 
 
 def _kind(text: str) -> str:
-    if is_wordy(text) and text[0].isalpha():
+    if is_wordy(text) and text.lstrip("(")[0].isalpha():
         return "words"
     return "code" if text.isalpha() else "figure"
 

@@ -50,7 +50,11 @@ def with_wide_spaces(phrases: list[Line], verticals: Sequence[Box], letter_heigh
         prose = [
             word for word in pair if word.text.islower() or (is_wordy(word.text) and not word.text.isupper())
         ]
-        is_near = bool(prose) and gap.width < 1.9 * max(0.8 * letter_height, *map(_pitch, prose))
+        is_near = (
+            bool(prose)
+            and not before.text.endswith(":")
+            and gap.width < 1.9 * max(0.8 * letter_height, *map(_pitch, prose))
+        )
         return is_near and not any(map(gap.overlaps, verticals)) and not _heads_gutter(gap, phrases)
 
     return joined_where(is_space, phrases)
