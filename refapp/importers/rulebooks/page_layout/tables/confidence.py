@@ -118,8 +118,9 @@ def _splits_sentence(rows: list[list[str]], is_ruled: bool) -> bool:
                 or ends_sentence(cell)
             ):
                 continue
-            goes_on = below[0].islower() and not cell[0].islower() and not is_result(below.split()[0])
-            if OPEN_END.search(cell) or (goes_on and not is_ruled):
+            is_open = OPEN_END.search(cell) is not None
+            goes_on = below[0].islower() and not is_result(below.split()[0])
+            if not cell[0].islower() and ((is_open and goes_on) if is_ruled else (is_open or goes_on)):
                 return True
     return False
 

@@ -1,5 +1,6 @@
 """Tables among the lines of a column of text."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby, pairwise
@@ -16,7 +17,7 @@ from refapp.importers.rulebooks.page_layout.tables.contents import is_contents, 
 from refapp.importers.rulebooks.page_layout.tables.lists import as_list
 from refapp.importers.rulebooks.page_layout.tables.pictures import table_picture
 from refapp.importers.rulebooks.page_layout.tables.stretches import has_gaps
-from refapp.importers.rulebooks.page_layout.tables.text.cells import table_lines
+from refapp.importers.rulebooks.page_layout.tables.text.cells import MAX_WRAP_STEP, table_lines
 from refapp.importers.rulebooks.page_layout.tables.text.columns import FEW_ROWS
 from refapp.importers.rulebooks.page_layout.tables.text.extent import (
     MAX_ROW_STEP,
@@ -31,6 +32,8 @@ from refapp.importers.rulebooks.paragraphs import LARGE_TYPE, Paragraph, ends_se
 
 MAX_PICTURED_CHARS = 200  # a longer cell is a paragraph
 MAX_PAGE_FRAGMENTS = 2000  # plain text may be one endless page, so only the lines near a table are looked at
+
+_CHAPTER = re.compile(r"\d{1,2}|[A-Z]")
 
 
 def tables_among(lines: list[Line]) -> dict[int, tuple[list[Paragraph], int]]:
@@ -83,10 +86,11 @@ def _are_marked_as_contents(lines: list[Line]) -> bool:
 
 
 def _are_headings(lines: list[Line]) -> bool:
-    """Large and bold, each with its letter or number."""
-    return all(
-        line.bold and line.size > LARGE_TYPE * line.body_size and len(line.fragments) < 3 for line in lines
-    )
+    """In large type, each after its letter or number, and further apart than rows are."""
+    titles = [line for line in lines if len(line.fragments) > 1 and line.size > LARGE_TYPE * line.body_size]
+    titles = [line for line in titles if _CHAPTER.fullmatch(line.fragments[0].text)]
+    steps = [(below.baseline - above.baseline) / above.size for above, below in pairwise(lines) if above in titles]
+    return bool(titles) and titles[0] is lines[0] and min(steps) > MAX_WRAP_STEP
 
 
 def _goes_on_from_prose(lines: list[Line], start: int, end: int) -> bool:
@@ -105,7 +109,7 @@ def _paragraphs(found: TextTable, page: Page) -> list[Paragraph]:
     if is_verified(found, page):
         return table(found.rows, page.label, [page.sheet.area(grid.box)] if page.sheet else [])
     is_prose = len(grid.columns) == 2 and max(len(row[1]) for row in found.rows) > MAX_PICTURED_CHARS
-    if page.sheet and is_prose:
+    if page.sheet and is_prose and not any("\n" in row[0] for row in found.rows):
         return []  # paragraphs beside their labels read as well as running text, and better than a picture
     if page.sheet:
         return [table_picture(found, page)]

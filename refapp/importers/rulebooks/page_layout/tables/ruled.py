@@ -151,7 +151,7 @@ def _icons_in_cells(grid: Grid, pictures: CellPictures, em: float) -> list[Box] 
     behind = [box for box in boxes if any(box.contains(one.box) for one in grid.fragments)]
     icons = [box for box in boxes if box not in behind]
     upright = [box for box in behind if box.width < 3 * box.height]  # unlike a band behind some headings
-    are_large = any(box.height > MAX_ICON * em for box in icons) and len(grid.ys) <= FEW_ROWS
+    are_large = any(box.height > MAX_ICON * em for box in icons) and len({row for row, _ in grid.contents}) < FEW_ROWS
     return icons if not are_large and all(map(grid.is_in_one_cell, icons + upright)) else None
 
 

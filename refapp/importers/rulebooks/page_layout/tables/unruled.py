@@ -17,7 +17,7 @@ from refapp.importers.rulebooks.page_layout.tables.confidence import (
 from refapp.importers.rulebooks.page_layout.tables.contents import is_contents
 from refapp.importers.rulebooks.page_layout.tables.model import PageTable
 from refapp.importers.rulebooks.page_layout.tables.text.cells import TableLine
-from refapp.importers.rulebooks.page_layout.tables.text.columns import FEW_ROWS, MOST
+from refapp.importers.rulebooks.page_layout.tables.text.columns import ALIGNED, FEW_ROWS, MOST
 from refapp.importers.rulebooks.page_layout.tables.text.grid import TextGrid
 from refapp.importers.rulebooks.page_layout.tables.text.rows import rows_of
 from refapp.importers.rulebooks.paragraphs import LIST_LABEL
@@ -37,7 +37,7 @@ class TextTable(PageTable):
 def text_table(lines: list[TableLine], page: Page) -> TextTable | None:
     """The table that the lines make, if they are one."""
     grid = TextGrid(lines, page.drawings)
-    if len(grid.columns) < 2 or not grid.lines_up or _is_justified(grid) or is_contents(lines, page):
+    if len(grid.columns) < 2 or not grid.lines_up or _is_justified(grid) or _are_run_in(grid) or is_contents(lines, page):
         return None
     found, cells = rows_of(grid)
     if len(found) < 2 or _is_running_text(found, grid.is_headed) or _are_rules(found):
@@ -99,6 +99,15 @@ def _are_rules(found: list[list[str]]) -> bool:
     return len(found[0]) == 2 and any(
         opens_rule(lead(label)) and len(text) > MAX_LABEL_CHARS for label, text in found
     )
+
+
+def _are_run_in(grid: TextGrid) -> bool:
+    """Whether they are paragraphs that start with a title: one space follows each, wherever it ends."""
+    pairs = [line.cells for line in grid.lines if len(line.cells) > 1]
+    gaps = [text.left - title.right for title, text, *_ in pairs]
+    starts = [text.left for _, text, *_ in pairs]
+    slack = ALIGNED * grid.lines[0].size
+    return len(grid.columns) == 2 and max(gaps) - min(gaps) < slack and max(starts) - min(starts) > 2 * slack
 
 
 def _is_justified(grid: TextGrid) -> bool:

@@ -30,6 +30,8 @@ _BOLD = re.compile(
 )
 _ITALIC = re.compile(r"ital|obli|slant|^(?:cm|sf|ec)(?:ti|sl|bi)|(?-i:It(?![a-z]))", re.IGNORECASE)
 _LINE_END_HYPHENS = "\x02\ufffe"  # how PDFium marks a hyphen at the end of a line
+# Some writers name every hyphen and minus a soft hyphen. Others put one between two real hyphens.
+_DRAWN_HYPHEN = re.compile("(?<!-)\xad")
 _WORD = re.compile(rf"[^\s{_LINE_END_HYPHENS}]+[{_LINE_END_HYPHENS}]?")
 _BEFORE_LOST_SPACE = re.compile(r"[a-z](?=[A-Z][a-z])|\d\.?(?=[a-z]{3})")
 _SYMBOLS = {0xF000 + code: sign for code, sign in SYMBOL_FONT.items()}
@@ -140,7 +142,7 @@ class _Reader:
         if len(self.text) != count:  # it leaves some characters out, but places go by index
             codes = (raw.FPDFText_GetUnicode(self.handle, index) for index in range(count))
             self.text = "".join(chr(min(code, 0x10FFFF)) for code in codes)
-        self.text = with_unmapped_letters(self.text, self.handle)
+        self.text = _DRAWN_HYPHEN.sub("-", with_unmapped_letters(self.text, self.handle))
 
     def words(self, cropped: set[bytes]) -> Iterator[tuple[Word, bool]]:
         for match in _WORD.finditer(self.text):

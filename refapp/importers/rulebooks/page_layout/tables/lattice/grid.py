@@ -115,7 +115,7 @@ class Grid:
                 continue
             # The headings of a narrow table stand so close that they make one fragment.
             words = [word for fragment in fragments for word in fragment.words]
-            for parts, least in ((fragments, 2), (words, max(4, len(self.xs) - 2))):
+            for parts, least in ((fragments, max(2, len(self.xs) // 2 + 1) if len(self.xs) > 4 else 2), (words, max(4, len(self.xs) - 2))):
                 sides = [(bisect(self.xs, part.left + 1), bisect(self.xs, part.right - 1)) for part in parts]
                 if all(left >= right for left, right in sides) and len(set(sides)) >= least:
                     found |= {(row, column) for column in inner}

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from refapp.importers.rulebooks.heading_rows import emphasis_of
 from refapp.importers.rulebooks.numbers import opening, opens_rule
+from refapp.importers.rulebooks.page_layout.model import text_of
 from refapp.importers.rulebooks.page_layout.tables.text.cells import MAX_WRAP_STEP, Cell, TableLine, is_marker
 from refapp.importers.rulebooks.page_layout.tables.text.columns import ALIGNED, Columns, Cuts
 from refapp.importers.rulebooks.page_layout.tables.text.neighbours import LOOK_BACK, is_more_of
@@ -280,29 +281,16 @@ def _belongs_above(line: TableLine, below: TableLine, columns: Columns) -> bool:
         return False
     if not is_in_one_column:
         return _are_headings(line, below, columns)
-    # The top of a heading that wraps. In the first column a title stands just so.
-    is_alike = (
-        emphasis_of(first.text) == emphasis_of(below.cells[-1].text) and abs(line.size - below.size) < 0.3
-    )
-    if step > MAX_WRAP_STEP or not is_alike:
-        return False
-    if columns.covered(first)[0]:
-        return below.is_emphasised or not any(cell.is_result for cell in below.cells)
-    corner = below.cells[0]
-    if (
-        below.is_emphasised
-        and abs(first.centre - corner.centre) < ALIGNED * line.size < first.left - corner.left
-    ):
-        return True  # centred on the heading
-    is_over_headings = below.is_emphasised or not any(
-        letter.isdigit() for cell in below.cells for letter in cell.text
-    )
-    return corner.goes_on and is_over_headings and first.text[0].isupper()
+    # The top of the corner's heading. A title stands just so, but no heading goes on from it.
+    is_over_headings = below.is_emphasised or not any(map(str.isdigit, text_of(below.fragments)))
+    return step < MAX_WRAP_STEP and is_over_headings and below.cells[0].goes_on and first.text[0].isupper()
 
 
 def _are_headings(line: TableLine, below: TableLine, columns: Columns) -> bool:
     """Whether the line's words fall into one heading for each column. A title's may do so by chance."""
-    if below.is_emphasised and len(line.cells) == 1:
+    is_centred = abs(line.box.x - (columns[0].left + columns[-1].right) / 2) < line.size
+    is_title = below.is_emphasised or (is_centred and line.box.left > columns[0].right)
+    if is_title and len(line.cells) == 1:
         return False
     cells = columns.cells_of(line, Cuts.ANY)
     if len(cells) < len(columns) - 1 or any(len(cell.text) > MAX_TITLE_CHARS for cell in cells):

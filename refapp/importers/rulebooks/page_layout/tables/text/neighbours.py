@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 from refapp.importers.rulebooks.heading_rows import emphasis_of
+from refapp.importers.rulebooks.long_tables import MIN_LINE_CHARS
 from refapp.importers.rulebooks.numbers import opens_rule
 from refapp.importers.rulebooks.page_layout.tables.text.cells import (
     MAX_WRAP_STEP,
@@ -50,8 +51,8 @@ def is_more_of(line: TableLine, table: list[TableLine], columns: Columns) -> boo
         return False
     if is_above:
         return _is_top_of_heading(line, table[0], columns) or (len(cells) > 1 and table[0].is_emphasised)
-    is_wrapped = table[-1].step_to(line) < MAX_WRAP_STEP
-    return is_wrapped and (places[0].start > 0 or not ends_sentence(cells[0].text))
+    is_label = table[-1].step_to(line) < MAX_WRAP_STEP and not ends_sentence(cells[0].text)
+    return is_label or places[0].start > 0
 
 
 def may_be_more_of(line: TableLine, table: list[TableLine], columns: Columns) -> bool:
@@ -61,11 +62,15 @@ def may_be_more_of(line: TableLine, table: list[TableLine], columns: Columns) ->
     if not _keeps_spacing(line, near) or not _is_within(line, columns):
         return False
     is_below = line.box.y > table[0].box.y
-    if is_below and last.goes_on and columns.covered(last).start and _is_set_like(last, near[0].cells[-1]):
+    if is_below and last.goes_on and _is_unfinished(near[0].cells[-1]):
         return True
     has_cells = len(line.cells) > 2 and line.size < 1.2 * near[0].size
     is_row = has_cells and not _is_note_or_item(first, near[0].cells[0])
     return is_row or _starts_like_a_row(line, near, columns) or is_more_of(line, table, columns)
+
+
+def _is_unfinished(cell: Cell) -> bool:
+    return len(cell.text) >= MIN_LINE_CHARS and not ends_sentence(cell.text)
 
 
 def _nearest_first(table: list[TableLine], line: TableLine) -> list[TableLine]:
@@ -73,10 +78,11 @@ def _nearest_first(table: list[TableLine], line: TableLine) -> list[TableLine]:
 
 
 def _is_within(line: TableLine, columns: Columns) -> bool:
-    reach = MAX_OVERHANG * line.size
-    return (
-        columns[0].left - reach < line.cells[0].left and line.cells[-1].right < columns[-1].right + 2 * reach
-    )
+    """A line of the last column may be of any length."""
+    reach, last = MAX_OVERHANG * line.size, line.cells[-1]
+    is_last_column = abs(last.left - columns[-1].left) < ALIGNED * line.size
+    ends_in_time = is_last_column or last.right < columns[-1].right + 2 * reach
+    return columns[0].left - reach < line.cells[0].left and ends_in_time
 
 
 def _starts_like_a_row(line: TableLine, near: list[TableLine], columns: Columns) -> bool:
@@ -117,10 +123,11 @@ def _is_set_like(cell: Cell, other: Cell) -> bool:
 
 
 def _is_top_of_heading(line: TableLine, top: TableLine, columns: Columns) -> bool:
-    """A caption over all the columns, or over all the values, is not."""
+    """A caption that is centred over a scale of rolls or odds is not."""
     cell = line.cells[0]
     middles = [(first.left + columns[-1].right) / 2 for first in columns.all[:2]]
-    is_caption = len(columns) > 2 and any(abs(cell.centre - x) < CENTRED * cell.size for x in middles)
+    is_over_scale = sum(heading.is_result for heading in top.cells) > len(top.cells) / 2
+    is_caption = is_over_scale and any(abs(cell.centre - x) < CENTRED * cell.size for x in middles)
     is_over_headings = top.is_emphasised or columns.covered(top.cells[0]).start > 0
     is_close = line.step_to(top) < MAX_WRAP_STEP
     return is_over_headings and is_close and not is_caption and not ends_sentence(cell.text)
