@@ -45,7 +45,7 @@ def only_picture(book):
             ["Cart", "3", "0", "None"],
         ],
         [["1-3", "The picket holds.\n4 The picket runs."], ["5-6", "It rallies."]],
-        [["Order", "Effect"], ["Hold", "The picket stays if it is next to"], ["Run", "A ford."]],
+        [["Order", "Effect"], ["Hold", "The picket stays if it is next to"], ["Run", "a ford."]],
         [["Unit", "Notes"], ["Picket (on", "Slow"], ["foot)", "Weak"]],
     ],
     ids=["a sketch of a map", "joined figures", "joined rolls", "split sentence", "split brackets"],

@@ -9,7 +9,7 @@ from refapp.importers.rulebooks.page_layout.tables.model import PageTable
 from refapp.importers.rulebooks.page_layout.tables.verify import is_verified
 from tests.importers.rulebooks.books import read_book
 from tests.importers.rulebooks.test_drawn_pages import GRID, Book
-from tests.importers.rulebooks.test_tables import BOLD_HEADINGS, found, typed
+from tests.importers.rulebooks.test_tables import BOLD_HEADINGS, STRIPES, UPRIGHTS, found, typed
 
 ROWS = [
     ["Picket", "Slow", "Weak"],
@@ -156,3 +156,41 @@ def test_a_typed_table_keeps_its_headings_and_groups_over_blank_lines(saved):
     sections = read_book(saved("book.txt", text + "\n\n".join(map("\n".join, groups)))).sections
     (rows,) = [paragraph.rows for section in sections for paragraph in section.body if paragraph.rows]
     assert [row[0] for row in rows] == ["Die", *"123456"]
+
+
+@pytest.mark.parametrize("style", [[], [STRIPES], UPRIGHTS], ids=str)
+def test_a_label_that_is_centred_beside_several_rows_stands_in_each(book, style):
+    rows = [["Side", "Unit", "Cost"], ["North", "Picket", "2"], ["North", "Wagon", "4"]]
+    rows += [["South", "Scout", "1"], ["South", "Gun", "6"], ["South", "Cart", "3"]]
+    spans = [("SPAN", (0, 1), (0, 2)), ("SPAN", (0, 3), (0, 5)), ("VALIGN", (0, 0), (-1, -1), "MIDDLE")]
+    book.table(40, 130, rows, BOLD_HEADINGS, *spans, *style)
+    assert found(book) == [rows]
+
+
+def test_a_remark_alone_among_results_stands_for_all_of_them(book):
+    typed(book, [["Terrain", "Foot", "Horse"]], (40, 140, 240), top=137, font="Times-Bold")
+    typed(
+        book, [["Ford", "2", "3"], ["Mere", "Barred"], ["Road", "1", "1"], ["Tor", "3", "4"]], (40, 140, 240)
+    )
+    assert ["Mere", "Barred", "Barred"] in found(book)[0]
+
+
+def test_paragraphs_that_start_with_a_title_are_no_table(book):
+    for at, title in enumerate(["Purpose", "Use", "Process"]):
+        end = book.words(40, 150 + 24 * at, title, "Times-Bold")
+        book.words(end + 11, 150 + 24 * at, "The picket holds the ford until dusk.")
+    assert found(book) == []
+
+
+def test_a_second_column_within_ruled_cells_is_not_shuffled_into_the_first(book):
+    book.table(40, 130, [["Ford", "\n\n"], ["Ridge", "\n\n"]], GRID, widths=[60, 300])
+    for top, remark in ((145, "guns are halved"), (187, "all wagons must stop here")):
+        typed(book, [["Yes", remark], ["Yes, by road"], ["No"]], (110, 250), top=top)
+    assert found(book) == []
+
+
+def test_figures_keep_their_hyphens_and_gain_no_spaces(book):
+    book.words(40, 150, "A roll of 1\xad3 costs", "Helvetica")
+    for at, digit in enumerate("1100"):
+        book.words(130 + 7.35 * at, 150, digit, "Courier")
+    assert "1-3 costs 1100" in book.sections()["1.1"].body[-1].text

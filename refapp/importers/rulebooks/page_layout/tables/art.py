@@ -33,7 +33,10 @@ class CellPictures:
 
     def within(self, box: Box) -> list[Box]:
         art = [drawn for shape, drawn in self.drawings if shape is not Shape.FILL and box.holds(drawn)]
-        return [drawn for drawn in art if drawn.width < 0.8 * box.width]  # a wider one lies behind the cells
+        words = [one.box.grown(1, one.size / 2) for one in self.page.fragments if box.touches(one.box)]
+        # A wide one lies behind the cells. One within a word's box is its outline, or a mark behind it.
+        narrow = [drawn for drawn in art if drawn.width < 0.8 * box.width]
+        return [drawn for drawn in narrow if not any(word.contains(drawn, slack=1) for word in words)]
 
     def as_icon(self, box: Box, beside: Fragment) -> Fragment:
         assert self.page.sheet
@@ -47,8 +50,6 @@ class CellPictures:
         places = []
         for picture in self._near(grid):
             level = [one for one in fragments if one.box.shared_height(picture) > 0]
-            if any(one.box.grown(0, one.size / 2).contains(picture) for one in level):
-                continue  # a mark behind a word
             is_behind = any(picture.holds(one.box) for one in level)
             if is_behind and picture.width > 2.5 * picture.height:
                 continue  # a stripe

@@ -95,7 +95,7 @@ def _has_joined_rows(rows: list[list[str]]) -> bool:
     """Whether a row has two lines of figures, or holds the roll that is missing after it."""
     for row in rows:
         stacked = [cell for cell in row if "\n" in cell and all(map(_NUMBER.fullmatch, cell.split("\n")))]
-        if len(stacked) > 1:
+        if stacked and sum(cell.count("\n") >= stacked[0].count("\n") for cell in row) > 1:
             return True
     for row, below in pairwise(rows):
         if _ROLLS.fullmatch(row[0]) and _ROLLS.fullmatch(below[0]):

@@ -89,7 +89,9 @@ def _are_headings(lines: list[Line]) -> bool:
     """In large type, each after its letter or number, and further apart than rows are."""
     titles = [line for line in lines if len(line.fragments) > 1 and line.size > LARGE_TYPE * line.body_size]
     titles = [line for line in titles if _CHAPTER.fullmatch(line.fragments[0].text)]
-    steps = [(below.baseline - above.baseline) / above.size for above, below in pairwise(lines) if above in titles]
+    steps = [
+        (below.baseline - above.baseline) / below.size for above, below in pairwise(lines) if above in titles
+    ]
     return bool(titles) and titles[0] is lines[0] and min(steps) > MAX_WRAP_STEP
 
 

@@ -27,6 +27,12 @@ class PageTable:
         return list({id(cell): cell for row in self.cells for cell in row if cell}.values())
 
     @property
+    def values(self) -> list[PrintedCell]:
+        """The filled cells but for the labels of the rows."""
+        labels = {id(row[0]) for row in self.cells}
+        return [cell for cell in self.filled_cells if id(cell) not in labels]
+
+    @property
     def columns(self) -> list[list[PrintedCell]]:
         """The filled cells that lie in each alone."""
         found: list[list[PrintedCell]] = [[] for _ in self.rows[0]]

@@ -19,7 +19,7 @@ from refapp.importers.rulebooks.page_layout.model import (
 from refapp.importers.rulebooks.page_layout.sidebars import type_size
 from refapp.importers.rulebooks.page_layout.tables.art import MAX_ICON, CellPictures, joined
 from refapp.importers.rulebooks.page_layout.tables.captions import with_titles
-from refapp.importers.rulebooks.page_layout.tables.confidence import are_callouts, is_sound
+from refapp.importers.rulebooks.page_layout.tables.confidence import are_callouts
 from refapp.importers.rulebooks.page_layout.tables.diagrams import take_diagrams
 from refapp.importers.rulebooks.page_layout.tables.lattice import checks
 from refapp.importers.rulebooks.page_layout.tables.lattice.frames import (
@@ -37,7 +37,7 @@ from refapp.importers.rulebooks.page_layout.tables.lattice.rows import (
     tables_in,
 )
 from refapp.importers.rulebooks.page_layout.tables.model import PageTable
-from refapp.importers.rulebooks.page_layout.tables.pictures import is_piece, table_picture
+from refapp.importers.rulebooks.page_layout.tables.pictures import table_picture
 from refapp.importers.rulebooks.page_layout.tables.standalone import take_clear_tables
 from refapp.importers.rulebooks.page_layout.tables.text.cells import table_lines
 from refapp.importers.rulebooks.page_layout.tables.text.columns import FEW_ROWS
@@ -121,25 +121,26 @@ def _take_from_frame(frame: Frame, page: Page, body: Body, pictures: CellPicture
     icons = _icons_in_cells(grid, pictures, body.size) if checks.holds_table(grid) else None
     if icons is None:
         return []
-    is_partly_ruled = checks.is_partly_ruled(grid)
-    is_clear = checks.is_regular(grid) and not is_partly_ruled and not checks.has_joined_headings(grid)
+    is_clear = (
+        checks.is_regular(grid) and not checks.is_partly_ruled(grid) and not checks.has_joined_headings(grid)
+    )
     if not is_clear and not frame.has_walls:
         return []  # shading alone may be anything, so its text must show that it is a table
     placed = _place_icons(icons, grid, pictures)
-    tables = _from_text(frame, within + placed, page) if is_partly_ruled or checks.has_wide_gaps(grid) else []
-    is_sure = bool(tables) or is_clear
-    if not is_sure and not frame.is_closed:
-        return []  # the table may reach beyond its lines
-    tables = tables or tables_in(grid)
+    tables = tables_in(grid)
     if any(are_callouts(one.rows) for one in tables):
         return []
-    if not frame.has_walls and not any(is_sound(one.rows) or len(one.rows) > 2 for one in tables):
-        return []  # a line or two of highlighted words
-    if len(tables) == 1 and not is_sure:  # what it takes for a title may be the headings
+    if not is_clear or not all(is_verified(one, page) for one in tables) or checks.has_wide_gaps(grid):
+        # Its lines may mark only some of the cells.
+        if by_text := _from_text(frame, within + placed, page):
+            tables, is_clear = by_text, True
+        elif not frame.has_walls or not (is_clear or frame.is_closed):
+            return []  # the table may reach beyond its shading or its lines
+    if len(tables) == 1 and not is_clear:  # what it takes for a title may be the headings
         tables = [from_top(grid, tables[0])]
     taken = {fragment for one in tables for fragment in one.fragments}
     page.fragments = [fragment for fragment in page.fragments if fragment not in taken]
-    return [_inset(replace(one, is_clear=is_sure), page) for one in tables]
+    return [_inset(replace(one, is_clear=is_clear), page) for one in tables]
 
 
 def _icons_in_cells(grid: Grid, pictures: CellPictures, em: float) -> list[Box] | None:
@@ -151,7 +152,9 @@ def _icons_in_cells(grid: Grid, pictures: CellPictures, em: float) -> list[Box] 
     behind = [box for box in boxes if any(box.contains(one.box) for one in grid.fragments)]
     icons = [box for box in boxes if box not in behind]
     upright = [box for box in behind if box.width < 3 * box.height]  # unlike a band behind some headings
-    are_large = any(box.height > MAX_ICON * em for box in icons) and len({row for row, _ in grid.contents}) < FEW_ROWS
+    are_large = (
+        any(box.height > MAX_ICON * em for box in icons) and len({row for row, _ in grid.contents}) < FEW_ROWS
+    )
     return icons if not are_large and all(map(grid.is_in_one_cell, icons + upright)) else None
 
 
@@ -173,7 +176,7 @@ def _from_text(frame: Frame, within: list[Fragment], page: Page) -> list[PageTab
     left_out = {index for index, line in enumerate(lines) if len(line.cells) > 2}
     for extent in extents(lines):
         found = text_table(lines[extent.start : extent.stop], page)
-        if not found or not found.is_clear or not is_sound(found.rows) or is_piece(found, page):
+        if not found or not is_verified(found, page):
             return []
         left_out -= set(extent)
         found = with_side_label(found, page)

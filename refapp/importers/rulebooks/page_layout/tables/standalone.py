@@ -1,5 +1,7 @@
 """Clear tables with no lines between their columns, taken off the page before its layout can cut them up."""
 
+from collections.abc import Iterator
+
 from refapp.importers.geometry import Box, bounds
 from refapp.importers.rulebooks.page_layout.insets import without_side_labels
 from refapp.importers.rulebooks.page_layout.model import (
@@ -9,7 +11,7 @@ from refapp.importers.rulebooks.page_layout.model import (
     Shape,
     rows,
 )
-from refapp.importers.rulebooks.page_layout.tables.art import CellPictures
+from refapp.importers.rulebooks.page_layout.tables.art import CellPictures, small_art
 from refapp.importers.rulebooks.page_layout.tables.confidence import is_sound
 from refapp.importers.rulebooks.page_layout.tables.lists import as_list
 from refapp.importers.rulebooks.page_layout.tables.pictures import is_piece, table_picture
@@ -30,6 +32,7 @@ from refapp.importers.rulebooks.page_layout.tables.verify import is_verified
 from refapp.importers.rulebooks.paragraphs import ends_sentence, table
 
 MAX_HEADINGS_HEIGHT = 15  # in ems, since headings may be turned on end
+MAX_BOXED_CHARS = 25  # a box with longer lines may hold columns of prose
 MIN_BOX_HEIGHT = 30  # in points; a lower box is drawn round one row or one cell
 
 
@@ -40,13 +43,24 @@ def take_clear_tables(page: Page, min_size: float, pictures: CellPictures) -> li
         found = _between(bounds((top, foot)), under.y, page)
         if found and found.grid.lines[-1].size >= min_size:
             insets.append(_take(found, page, pictures, is_whole=True))
-    for run in stretches(without_side_labels(page.fragments), _drawn_boxes(page, pictures)):
+    for run in _candidates(page, pictures):
         lines = table_lines(rows(run))
         for extent in extents(lines):
             found = text_table(lines[extent.start : extent.stop], page)
             if found and (len(found.rows) > 2 or found.grid.floors) and lines[extent[-1]].size >= min_size:
                 insets.append(_take(found, page, pictures))
     return [inset for inset in insets if inset]
+
+
+def _candidates(page: Page, pictures: CellPictures) -> Iterator[list[Fragment]]:
+    """What the file stores in one piece, and then whatever is left within each box."""
+    boxes = _drawn_boxes(page, pictures)
+    yield from stretches(without_side_labels(page.fragments), boxes)
+    for box in boxes:
+        within = [one for one in without_side_labels(page.fragments) if box.holds(one.box)]
+        are_cells = within and all(len(one.text) < MAX_BOXED_CHARS for one in within)
+        if are_cells and not small_art(page, box, within[0].size):
+            yield within
 
 
 def _drawn_boxes(page: Page, pictures: CellPictures) -> list[Box]:

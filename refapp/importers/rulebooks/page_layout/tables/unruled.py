@@ -4,10 +4,14 @@ import re
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from refapp.importers.geometry import Box, bounds
 from refapp.importers.rulebooks.heading_rows import one_heading_row
 from refapp.importers.rulebooks.numbers import opens_rule
 from refapp.importers.rulebooks.page_layout.model import (
+    Fragment,
     Page,
+    rows,
+    touching_groups,
     wrapped_text,
 )
 from refapp.importers.rulebooks.page_layout.tables.confidence import (
@@ -16,7 +20,7 @@ from refapp.importers.rulebooks.page_layout.tables.confidence import (
 )
 from refapp.importers.rulebooks.page_layout.tables.contents import is_contents
 from refapp.importers.rulebooks.page_layout.tables.model import PageTable
-from refapp.importers.rulebooks.page_layout.tables.text.cells import TableLine
+from refapp.importers.rulebooks.page_layout.tables.text.cells import TableLine, table_lines
 from refapp.importers.rulebooks.page_layout.tables.text.columns import ALIGNED, FEW_ROWS, MOST
 from refapp.importers.rulebooks.page_layout.tables.text.grid import TextGrid
 from refapp.importers.rulebooks.page_layout.tables.text.rows import rows_of
@@ -36,8 +40,57 @@ class TextTable(PageTable):
 
 def text_table(lines: list[TableLine], page: Page) -> TextTable | None:
     """The table that the lines make, if they are one."""
+    found = _plain_table(lines, page)
+    if found and not found.is_clear and len(found.grid.columns) > 2:
+        return _with_shared_labels(found, page) or found
+    return found
+
+
+def _with_shared_labels(table: TextTable, page: Page) -> TextTable | None:
+    """Read again without its first column, in case each label there is centred beside several rows."""
+    edge = table.grid.columns.edges[0]
+    values = [one for one in table.fragments if one.right > edge]
+    inner = _plain_table(table_lines(rows(values)), page)
+    if not inner or not inner.is_clear or any(one.left < edge for one in values):
+        return None
+    places = [bounds(one.box for cell in row for one in cell) for row in inner.cells]
+    corner = [one for one in table.fragments if one.right <= edge and one.box.y < places[0].top]
+    labels = _labels_of_rows(
+        [one for one in table.fragments if one not in corner and one.right <= edge], places
+    )
+    if not labels:
+        return None
+    texts = [wrapped_text(label) if label else "" for label in [corner, *labels]][-len(inner.rows) :]
+    return replace(
+        table,
+        rows=[[text, *row] for text, row in zip(texts, inner.rows, strict=True)],
+        cells=[[label, *row] for label, row in zip(labels, inner.cells, strict=True)],
+        is_clear=True,
+    )
+
+
+def _labels_of_rows(fragments: list[Fragment], places: list[Box]) -> list[list[Fragment]]:
+    """The label of each row, if the rows fall into groups that each have one at their middle."""
+    found: list[list[Fragment]] = []
+    for group in sorted(touching_groups([one.box.grown(0, one.size / 4) for one in fragments], 0), key=min):
+        label, first = [fragments[index] for index in group], len(found)
+        middle = bounds(one.box for one in label).y
+        offsets = [abs((places[first].top + last.bottom) / 2 - middle) for last in places[first:]]
+        if not offsets or min(offsets) > ALIGNED * label[0].size:
+            return []
+        found += [label] * (offsets.index(min(offsets)) + 1)
+    return found if len(found) == len(places) else []
+
+
+def _plain_table(lines: list[TableLine], page: Page) -> TextTable | None:
     grid = TextGrid(lines, page.drawings)
-    if len(grid.columns) < 2 or not grid.lines_up or _is_justified(grid) or _are_run_in(grid) or is_contents(lines, page):
+    if (
+        len(grid.columns) < 2
+        or not grid.lines_up
+        or _is_justified(grid)
+        or _are_run_in(grid)
+        or is_contents(lines, page)
+    ):
         return None
     found, cells = rows_of(grid)
     if len(found) < 2 or _is_running_text(found, grid.is_headed) or _are_rules(found):

@@ -16,6 +16,7 @@ from refapp.importers.rulebooks.page_layout.tables.text.cells import MAX_WRAP_ST
 from refapp.importers.rulebooks.page_layout.tables.text.columns import ALIGNED
 
 MIN_TRACK_SPACE = 3  # in ems, for each row; the rows of a table of numbers are closer
+MIN_TAB = 3  # in ems; few spaces of justified lines are so wide
 MAX_BARE_CHARS = 40  # a longer line is prose, and a picture beside prose is a figure
 MAX_MARGIN = 3  # in ems; an upright line that runs further past both ends of a table is the page's
 
@@ -126,6 +127,28 @@ def _joins_columns(table: PageTable, page: Page) -> bool:
     return False
 
 
+def _mixes_columns(table: PageTable, page: Page) -> bool:
+    """Whether values of several lines have a second column within them, so that their lines are shuffled."""
+    seconds = []
+    for cell in table.values:
+        lines = rows([one for one in cell if one.words])
+        for line in lines if len(lines) > 1 else ():
+            seconds += [one for before, one in pairwise(line) if one.left - before.right > MIN_TAB * one.size]
+    # The last words of justified lines end together too.
+    pairs = pairwise(sorted(seconds, key=lambda one: one.left))
+    return any(
+        other.left - one.left < 1 and abs(other.right - one.right) > table.size for one, other in pairs
+    )
+
+
+def _takes_in_prose(table: PageTable, page: Page) -> bool:
+    """Whether a line of a value starts at the table's left side, as a paragraph's does."""
+    left = min(one.left for one in table.fragments) + table.size / 2
+    return any(one.left < left and one.words for cell in table.values for one in cell) and bool(
+        table.columns[0]
+    )
+
+
 def _cuts_phrase(table: PageTable, page: Page) -> bool:
     """Whether two cells are only a space apart, and the second is not set as its column is."""
     columns = table.columns
@@ -140,8 +163,10 @@ def _cuts_phrase(table: PageTable, page: Page) -> bool:
 
 def _is_one_phrase(before: list[Fragment], after: Fragment) -> bool:
     ends = [one.words[-1] for one in before if one.words and abs(one.baseline - after.baseline) < 1]
+    spaces = [word.left - previous.right for previous, word in pairwise(after.words) if not word.attached]
+    widest = max([NARROW_GAP * after.size, *(space + 0.1 for space in spaces[:1])])
     return any(
-        start.left - end.right < NARROW_GAP * after.size and end.type == start.type
+        start.left - end.right < widest and end.type == start.type
         for end in ends
         for start in after.words[:1]
     )
@@ -158,17 +183,23 @@ def _splits_column(table: PageTable, page: Page) -> bool:
         return False
     headings, *body = table.rows
     headed = [index for index, heading in enumerate(headings) if heading]
-    is_empty = not all(map(any, zip(*body, strict=True)))
+    is_empty = not all(map(any, zip(*(row[:-1] for row in body), strict=True)))  # the last may be for notes
     return is_empty or any(after - before > 1 for before, after in pairwise(headed))
 
 
 def _joins_tables(table: PageTable, page: Page) -> bool:
-    """Whether its stripes all break off at one place, between two halves that have several columns each."""
-    fills = [box for shape, box in page.drawings if shape is Shape.FILL and table.box.holds(box)]
-    spans = merged_spans([(box.left, box.right) for box in fills], table.size / 4)
+    """Whether its stripes and lines all break off at one place, with several columns on each side."""
+    inner = table.box.grown(0, -table.size / 2)
+    marks = [box for shape, box in page.drawings if shape in (Shape.FILL, Shape.RULING) and inner.holds(box)]
+    spans = merged_spans([(box.left, box.right) for box in marks], table.size / 4)
     middles = [cells[0][0].box.x for cells in table.columns if cells]
     counts = [sum(left < x < right for x in middles) for left, right in spans]
-    return not table.is_ruled and sum(count > 1 for count in counts) > 1 and sum(counts) == len(middles)
+    # Ruled halves whose rows agree read well enough side by side.
+    has_tall_cells = any(
+        cell and cell is below for pair in pairwise(table.cells) for cell, below in zip(*pair, strict=True)
+    )
+    is_parted = sum(count > 1 for count in counts) > 1 and sum(counts) == len(middles)
+    return is_parted and (has_tall_cells or not table.is_ruled)
 
 
 def _stops_short(table: PageTable, page: Page) -> bool:
@@ -192,6 +223,8 @@ _FAULTS = (
     _has_walls_going_on,
     _joins_rows,
     _joins_columns,
+    _mixes_columns,
+    _takes_in_prose,
     _cuts_phrase,
     _splits_column,
     _joins_tables,

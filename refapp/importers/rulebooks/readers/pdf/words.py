@@ -18,6 +18,7 @@ from refapp.importers.rulebooks.page_layout.model import Type, Word
 from refapp.importers.rulebooks.readers.pdf.unmapped import with_unmapped_letters
 from refapp.importers.rulebooks.styled_text import BOLD, ITALIC, PLAIN
 
+MIN_SPACE = 0.35  # of a digit's width; the tightest line has wider spaces
 LETTER_GAP = 0.12  # in ems, as are the next three
 USUAL_LETTER, MAX_LETTER, MAX_DIGIT = 0.45, 1.3, 0.9
 SUPERSCRIPT = 0.75  # of the size of the text before it, at most
@@ -61,7 +62,7 @@ def _whole_words(pieces: Iterator[tuple[Word, bool]]) -> list[Word]:
     words: list[Word] = []
     for piece, starts_line in pieces:
         reach = LETTER_GAP * piece.type.size
-        if (
+        if (words and _is_spaced_out(words[-1], piece)) or (
             words
             and (starts_line or words[-1].text.endswith(("fi", "fl")))  # a ligature may bring a false space
             and -3 * reach < piece.left - words[-1].right < reach
@@ -82,6 +83,14 @@ def _whole_words(pieces: Iterator[tuple[Word, bool]]) -> list[Word]:
                 piece.attached = not (words[-1].text[-1].isalpha() and piece.text[0].isalpha())
             words.append(piece)
     return words
+
+
+def _is_spaced_out(word: Word, digit: Word) -> bool:
+    """PDFium puts a space between the digits of a number that is set a little wide."""
+    if len(digit.text) > 1 or not (word.text.lstrip("$") + digit.text).isdecimal():
+        return False
+    is_next = digit.type == word.type and digit.baseline == word.baseline
+    return is_next and 0 <= digit.left - word.right < MIN_SPACE * (digit.right - digit.left)
 
 
 def _without_letter_spacing(words: list[Word]) -> list[Word]:

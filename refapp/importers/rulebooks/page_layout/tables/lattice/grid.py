@@ -64,6 +64,9 @@ class Grid:
         held = self.contents[self.cell_of(box)]
         level = [one.baseline for one in held if one.box.shared_height(box) > min(one.size, box.height) / 3]
         icon.baseline = min(level, default=box.y)
+        words = [one for one in held if one.words]
+        if level and words and box.left > max(one.right for one in words) + icon.size / 2:
+            icon.baseline = max(one.baseline for one in words)  # so that it cuts no sentence
         held.append(icon)
         self.columns = self._columns()
 
@@ -115,7 +118,10 @@ class Grid:
                 continue
             # The headings of a narrow table stand so close that they make one fragment.
             words = [word for fragment in fragments for word in fragment.words]
-            for parts, least in ((fragments, max(2, len(self.xs) // 2 + 1) if len(self.xs) > 4 else 2), (words, max(4, len(self.xs) - 2))):
+            for parts, least in (
+                (fragments, max(2, len(self.xs) // 2 + 1) if len(self.xs) > 4 else 2),
+                (words, max(4, len(self.xs) - 2)),
+            ):
                 sides = [(bisect(self.xs, part.left + 1), bisect(self.xs, part.right - 1)) for part in parts]
                 if all(left >= right for left, right in sides) and len(set(sides)) >= least:
                     found |= {(row, column) for column in inner}

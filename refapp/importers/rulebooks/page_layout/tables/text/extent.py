@@ -11,7 +11,7 @@ from refapp.importers.rulebooks.numbers import opening, opens_rule
 from refapp.importers.rulebooks.page_layout.model import text_of
 from refapp.importers.rulebooks.page_layout.tables.text.cells import MAX_WRAP_STEP, Cell, TableLine, is_marker
 from refapp.importers.rulebooks.page_layout.tables.text.columns import ALIGNED, Columns, Cuts
-from refapp.importers.rulebooks.page_layout.tables.text.neighbours import LOOK_BACK, is_more_of
+from refapp.importers.rulebooks.page_layout.tables.text.neighbours import LOOK_BACK, is_more_of, is_value_line
 from refapp.importers.rulebooks.paragraphs import BULLET, LIST_LABEL, ends_sentence, is_title_case
 
 # Steps between baselines, in ems.
@@ -237,10 +237,15 @@ def lines_above(lines: list[TableLine], table: list[TableLine], columns: Columns
     count = len(found)
     if len(lines) > 1 and _are_over_title(lines[-2], lines[-1], first, columns):
         lines, found = lines[:-2], [*lines[-2:], *found]
+    waiting: list[TableLine] = []  # the further lines of a cell, which count once its row is found
     for line in reversed(lines):
-        if not _belongs_above(line, found[0], columns) and not is_more_of(line, found, columns):
+        below = waiting + found
+        if is_more_of(line, below, columns) or (not waiting and _belongs_above(line, below[0], columns)):
+            found, waiting = [line, *below], []
+        elif is_value_line(line, below, columns):
+            waiting.insert(0, line)
+        else:
             break
-        found.insert(0, line)
     return found[:-count]
 
 
@@ -272,7 +277,18 @@ def _belongs_above(line: TableLine, below: TableLine, columns: Columns) -> bool:
         first.left > columns[0].left - 3 * line.size
         and line.cells[-1].right < columns[-1].right + 6 * line.size
     )
-    if step > MAX_ROW_SPACE or not is_within or opens_rule(first.text) or line.size > 1.2 * below.size:
+    # Words over a row of figures, one for each column, are its headings even from a little further off.
+    names_figures = (
+        columns.are_filled_by(line.cells)
+        and not any(cell.is_result and not cell.text.isalpha() for cell in line.cells)
+        and all(cell.is_result for cell in below.cells)
+    )
+    if (
+        step > (MAX_ROW_STEP if names_figures else MAX_ROW_SPACE)
+        or not is_within
+        or opens_rule(first.text)
+        or line.size > 1.2 * below.size
+    ):
         return False
     is_in_one_column = len(line.cells) == len(columns.covered(first)) == 1
     if (is_in_one_column and line.is_stored_among(below)) or _is_tabbed(line, columns):
@@ -280,7 +296,7 @@ def _belongs_above(line: TableLine, below: TableLine, columns: Columns) -> bool:
     if ends_sentence(line.cells[-1].text) or BULLET.match(first.text):
         return False
     if not is_in_one_column:
-        return _are_headings(line, below, columns)
+        return names_figures or _are_headings(line, below, columns)
     # The top of the corner's heading. A title stands just so, but no heading goes on from it.
     is_over_headings = below.is_emphasised or not any(map(str.isdigit, text_of(below.fragments)))
     return step < MAX_WRAP_STEP and is_over_headings and below.cells[0].goes_on and first.text[0].isupper()

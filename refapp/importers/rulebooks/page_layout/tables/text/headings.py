@@ -53,7 +53,9 @@ def _goes_on(grid: TextGrid, index: int) -> bool:
     if is_under_captions and not (label and 0 in cells_above):
         is_first_row = label is not None and above.is_emphasised
         return is_worded or is_underlined or (bool(over_results) and not is_first_row)
-    return is_worded and not grid.is_banded and (not label or label.goes_on or is_underlined)
+    if label and label.goes_on:
+        return is_worded
+    return is_worded and not grid.is_banded and (not label or is_underlined)
 
 
 def _has_figures(cell: Cell) -> bool:

@@ -7,6 +7,7 @@ from refapp.importers.rulebooks.long_tables import MIN_LINE_CHARS
 from refapp.importers.rulebooks.numbers import opens_rule
 from refapp.importers.rulebooks.page_layout.tables.text.cells import (
     MAX_WRAP_STEP,
+    TAB_SLACK,
     Cell,
     TableLine,
     is_result,
@@ -64,9 +65,18 @@ def may_be_more_of(line: TableLine, table: list[TableLine], columns: Columns) ->
     is_below = line.box.y > table[0].box.y
     if is_below and last.goes_on and _is_unfinished(near[0].cells[-1]):
         return True
+    if not is_below and is_value_line(line, table, columns):
+        return True
     has_cells = len(line.cells) > 2 and line.size < 1.2 * near[0].size
     is_row = has_cells and not _is_note_or_item(first, near[0].cells[0])
     return is_row or _starts_like_a_row(line, near, columns) or is_more_of(line, table, columns)
+
+
+def is_value_line(line: TableLine, table: list[TableLine], columns: Columns) -> bool:
+    """Whether it stands above the table as the second line of a cell in the last column would."""
+    cell, stop = line.cells[0], columns[-1].stop
+    is_at_stop = stop is not None and abs(cell.left - stop) < TAB_SLACK * cell.size
+    return is_at_stop and cell.goes_on and _keeps_spacing(line, table[:LOOK_BACK])
 
 
 def _is_unfinished(cell: Cell) -> bool:
@@ -87,10 +97,10 @@ def _is_within(line: TableLine, columns: Columns) -> bool:
 
 def _starts_like_a_row(line: TableLine, near: list[TableLine], columns: Columns) -> bool:
     """Whether it has a roll or a modifier where all the rows have theirs, though no gap may follow it."""
-    first, label = line.cells[0], near[0].cells[0]
+    first, label = line.cells[0], next((one for one in near if len(one.cells) > 1), near[0]).cells[0]
     word = first.text.partition(" ")[0].rstrip(",")
     has_figure = is_result(word) and any(map(str.isdigit, word)) and not _is_note_or_item(first, label)
-    is_alike = abs(first.left - label.left) < ALIGNED * line.size and line.size == near[0].size
+    is_alike = abs(first.left - label.left) < line.size and line.size == near[0].size
     return columns[0].has_results and label.is_result and has_figure and is_alike
 
 

@@ -8,11 +8,12 @@ import re
 from itertools import accumulate, pairwise
 
 from refapp.importers.rulebooks.characters import ICON
+from refapp.importers.rulebooks.heading_rows import has_heading_row
 from refapp.importers.rulebooks.page_layout.model import Fragment, Shape
 from refapp.importers.rulebooks.page_layout.tables.text.cells import LETTER, MAX_WRAP_STEP, Cell, is_result
 from refapp.importers.rulebooks.page_layout.tables.text.grid import Placed, TextGrid
 from refapp.importers.rulebooks.page_layout.tables.text.headings import heading_depth, headings
-from refapp.importers.rulebooks.paragraphs import ends_sentence
+from refapp.importers.rulebooks.paragraphs import BULLET, ends_sentence
 from refapp.importers.rulebooks.styled_text import join, substitute
 
 # In ems.
@@ -38,7 +39,8 @@ def rows_of(grid: TextGrid) -> tuple[list[list[str]], list[list[list[Fragment]]]
     if any(line.has_leader for line in grid.lines):  # two or three dots are too few to be known for a leader
         rows = [[substitute(_LAST_DOTS, lambda _: "", cell) for cell in row] for row in rows]
     body = rows if depth else rows[1:]
-    has_centred_labels = depth > 0 and not rows[0][0] and sum(not row[0] for row in rows) > len(rows) / 3
+    lacks_labels = len(body) > 1 and not body[0][0] and sum(not row[0] for row in body) > len(body) / 3
+    has_centred_labels = lacks_labels and (depth > 0 or has_heading_row(rows))
     grid.is_doubtful |= (
         any(_are_stacked_results(cell) for row in body for cell in row)
         or any(_has_long_label(grid, line) for line in grid.placed[max(depth, 1) :])
@@ -79,10 +81,11 @@ def _merged_columns(grid: TextGrid, row: Placed, column: int) -> range:
     cell = row[column]
     is_only_value = len(set(row.values())) == 2
     is_wide = row.get(column + 1) is cell or not grid.columns[column].is_in_line(cell)
-    if cell.is_result or not (is_wide or (is_only_value and grid.columns[column].has_results)):
-        return range(0)
     free = grid.free_columns(row, cell)
-    fills_row = is_only_value and is_wide and not grid.starts_column(row, cell)
+    is_remark = is_only_value and all(grid.columns[one].has_results for one in free if one not in row)
+    if cell.is_result or not (is_wide or is_remark):
+        return range(0)
+    fills_row = is_remark or (is_only_value and not grid.starts_column(row, cell))
     spread = free if fills_row else grid.spread(row, cell, free)
     # In a column with many empty cells, one more is no sign of a merged cell.
     return spread if all(grid.columns.is_dense(one) for one in spread if one not in row) else range(0)
@@ -117,7 +120,7 @@ class _RowFinder:
         earliest_below = list(accumulate(map(min, reversed(orders)), min))[::-1][1:]
         pairs = zip(self.others, latest_above, earliest_below, strict=False)
         tied = {index for index, latest, earliest in pairs if latest > earliest}
-        # After a wide step, a bold term with its meaning starts a row, wherever the file has put the two.
+        # A bold term after a wide step starts a row, and so does a bullet, wherever the file has put them.
         tied -= {index for index in tied if self._is_far_row(index)}
         is_ruled_otherwise = any(grid.floors.get(index) is Shape.RULING for index in tied)
         are_rows = sum(map(self._is_like_a_row, tied)) > max(1, len(tied) / 5)
@@ -128,7 +131,9 @@ class _RowFinder:
         cells = self.grid.placed[index]
         is_new = 0 in cells and len(cells) > 1 and not line.cells[-1].goes_on
         is_term = is_new and bool(cells[0].fragments[0].lead) and not line.cells[-1].fragments[0].lead
-        return is_term and above.step_to(line) > MAX_WRAP_STEP
+        return (is_term and above.step_to(line) > MAX_WRAP_STEP) or (
+            is_new and bool(BULLET.match(cells[0].text))
+        )
 
     def _is_like_a_row(self, index: int) -> bool:
         above, line = self.grid.placed[index - 1 : index + 1]
@@ -175,7 +180,11 @@ class _RowFinder:
         wraps = any(self._wraps(row[at], line[at], at) for at in line.keys() & row)
         if index in grid.floors:  # word processors shade each line of a cell by itself
             return label.goes_on and wraps
-        if list(row) == [0] and not grid.lines[index - 1].is_emphasised and (label.goes_on or self.is_spaced):
+        if (
+            list(row) == [0]
+            and not grid.lines[index - 1].is_emphasised
+            and (label.goes_on or self.is_spaced or grid.is_banded)
+        ):
             return True  # its values stand by the last line of its label
         if len(line) == 1:
             is_title = grid.lines[index].is_emphasised and not (0 in row and row[0].fragments[0].lead)
