@@ -855,3 +855,12 @@ def test_a_footnote_or_a_meaning_that_stands_apart_reaches_the_result(aid):
         "* = The well may run dry.",
         "It has a footnote on the printed chart",
     ]
+
+
+def test_a_roll_list_for_one_case_of_a_rule_says_which(importer):
+    rolls = "Roll one die:\n\n1-4: Holds\n\n5-6: Falls\n\n"
+    cases = [f"If the city is {state}, do as follows:\n\n{rolls}" for state in ("walled", "open")]
+    importer("rules.md", f"# 1.1 Sieges\n\n{''.join(cases)}# 1.2 Winter\n\nAll go home.\n")
+    calculators = importer.library().game("my-game").calculators.values()
+    reminders = [calculator.spec.reminders[0].text for calculator in calculators]
+    assert sorted(text.split(",")[0].split()[-1] for text in reminders) == ["open", "walled"]

@@ -20,6 +20,7 @@ class Table:
     footnotes_area: str | None = None
     caption: str = ""  # over its columns, where that is not in the corner
     introduction: str = ""  # the text that leads up to it
+    case: str = ""  # the condition under which its rule uses it
     prose: Sequence[str] = ()  # the text after it that is no footnote
     parent: str | None = None  # the id of the rule or the sheet that it is on
     rule_number: str | None = None  # printed before its title

@@ -110,7 +110,9 @@ def _calculator(table: Table, id: str, options: Options, hints: DiceHints, stays
         chart = read_chart(with_heading_row(table.sheet()), _with_layout(options, table), around)
         layout, remarks = chart.layout, chart.footnotes.others
         unchecked = _unchecked_cells(table, layout.heads, layout.body, chart.block.has_joined_sides)
-        chart = replace(chart, footnotes=replace(chart.footnotes, others=[]))
+        case = [f"Its rule leads up to it with “{table.case.rstrip(':')}”"] if table.case else []
+        reminders = [*case, *chart.footnotes.not_understood]
+        chart = replace(chart, footnotes=replace(chart.footnotes, others=[], not_understood=reminders))
         draft = calculator_draft(chart, id, table.title, _origin_keys(table, unchecked, stays_in_rule))
     # The checker would refuse the whole file for this one table.
     refuse_any(fault for text in draft.files.values() for fault in calculator_faults(str(text)))

@@ -50,9 +50,10 @@ def calculators(
     tables = list(_tables(sections, source))
     hints = dice_of_file([table for _, table in tables], sides)
     for (section, table), dice in zip(tables, hints, strict=True):
-        if (section.title, table.rows) in seen or len(places) >= MAX_CALCULATORS:
+        identity = section.title, table.rows, table.case
+        if identity in seen or len(places) >= MAX_CALCULATORS:
             continue
-        seen.add((section.title, table.rows))
+        seen.add(identity)
         base = file_stem(f"{prefix[:20]}-{default_id(section.number or '', table.title)[:50]}".rstrip("-"))
         id = next(id for id in chain([base], (f"{base}-{number}" for number in count(2))) if id not in ids)
         part = import_one_of_several(
@@ -183,7 +184,15 @@ def _with_text_before(table: Table, section: Section, before: list[Paragraph], i
         footnotes = [sentence for sentence in words.sentences(introduction) if _modifies_a_roll(sentence)]
     if is_first:
         footnotes += _list_of_modifiers(text)
-    return replace(table, title=title, caption=caption, introduction=introduction, footnotes=footnotes)
+    table = replace(table, title=title, caption=caption, introduction=introduction, footnotes=footnotes)
+    return replace(table, case=_case(text))
+
+
+def _case(before: list[Paragraph]) -> str:
+    """A line such as "If the city is besieged, do as follows:", over the table or over its introduction."""
+    lines = [_plain(paragraph) for paragraph in reversed(before[-2:])]
+    cases = (line for line in lines if line.startswith(("If ", "When ")) and line.endswith(":"))
+    return words.sentences(next(cases, ""))[0]
 
 
 def _own_title(section: Section) -> str:
@@ -191,7 +200,9 @@ def _own_title(section: Section) -> str:
 
 
 def _is_caption(heading: str) -> bool:
-    return bool(re.fullmatch(r"(?:die|dice) rolls?|.*\bodds\b.*", heading, re.IGNORECASE))
+    return bool(
+        re.fullmatch(r"modified|(?:modified )?(?:die|dice) rolls?|.*\bodds\b.*", heading, re.IGNORECASE)
+    )
 
 
 def _modifies_a_roll(sentence: str) -> bool:
