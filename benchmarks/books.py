@@ -13,8 +13,6 @@ import sys
 import tempfile
 import time
 import unicodedata
-from collections.abc import Callable
-from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -47,10 +45,10 @@ _CITES_FIGURE = re.compile(
 _PICTURE = re.compile(r"!\[[^\]]*\]\([^)]*\)|</?\w+>|<!--.*?-->")
 
 
-def _timed(work: Callable[[], object]) -> tuple[object, float]:
+def _timed_import(path: Path) -> tuple[Draft, float]:
     start = time.process_time()
-    result = work()
-    return result, time.process_time() - start
+    draft = import_rulebook(Job(path, "book"))
+    return draft, time.process_time() - start
 
 
 def _letters(text: str) -> str:
@@ -126,7 +124,7 @@ def _whole_import(path: Path) -> float:
 def _score(path: Path, numbers: set[str], table_rows: list[str]) -> None:
     print(path.name)
     try:
-        draft, seconds = _timed(partial(import_rulebook, Job(path, "book")))
+        draft, seconds = _timed_import(path)
     except ImportRefused as refusal:
         row("  refused", str(refusal))
         return

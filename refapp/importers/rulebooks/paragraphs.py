@@ -146,6 +146,11 @@ def is_title_case(text: str) -> bool:
     return bool(words) and not text[0].islower() and all(word[0].isupper() for word in words)
 
 
+def prose_words(text: str) -> int:
+    """How many of its words a title would have capitalised, and it has not."""
+    return sum(word not in SMALL_WORDS for word in re.findall(r"(?<![\w'’-])[a-z]{2,}", text))
+
+
 def with_capitals(heading: str) -> str:
     """Files store small capitals as lower case."""
     if not heading.islower() or "www." in heading:

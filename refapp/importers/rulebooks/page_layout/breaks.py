@@ -16,12 +16,14 @@ from refapp.importers.rulebooks.paragraphs import (
     NOTE_LABEL,
     SMALL_WORDS,
     ends_sentence,
+    prose_words,
 )
 from refapp.importers.rulebooks.styled_text import ACCENT, BOLD, ITALIC, ends_in, is_all, lead
 
 MAX_WRAPPED_CHARS = 200  # a longer line is a whole paragraph
 MAX_HEADING_LEADING = 1.7  # in ems: word processors space a heading's lines widely
 INDEX_LINE = re.compile(r", \w{1,3}(?:\.\w+)+(?:–\S+)?$")  # "cost of, 4.1.1"
+_RUN_IN_TITLE = re.compile(r".{4,}?[^\W\d]{2}\)?[:.] (?=\S)")
 _LABELLED = re.compile(r"[A-Z][\w.'’/-]*(?: [\w.'’/()-]+){0,3}: ")  # "Sedan: 5th Army"
 
 
@@ -43,6 +45,8 @@ class Breaks:
         is_after_table = above.block != line.block and any(inset.rows for inset in above.after)
         if is_after_table and (opening(line.text) or not line.text[0].islower()):
             return True
+        if len(group) == 1 and _runs_into_prose(above, line):
+            return False
         if self._is_set_apart(above, line) or _starts_item(group, line) or _ends_at_its_line(group, line):
             return True
         if all(earlier.bold for earlier in group[-4:]) or above.size > LARGE_TYPE * above.body_size:
@@ -60,6 +64,23 @@ class Breaks:
             return line.baseline - above.baseline > (leading + 0.22) * above.size
         is_caption = is_all(line.text, ITALIC) and not ends_in(above.text, ITALIC)
         return line.text[0].isupper() and (is_caption or NOTE_LABEL.match(line.text) is not None)
+
+
+def _runs_into_prose(above: Line, line: Line) -> bool:
+    """Whether a line that seems a heading holds a title and then a sentence, which goes on in the next."""
+    title = _RUN_IN_TITLE.match(above.text)
+    is_next = above.block == line.block and line.baseline - above.baseline < 1.4 * above.size
+    if (
+        not title
+        or not is_next
+        or above.size <= line.size
+        or ends_sentence(above.text)
+        or _starts_item([above], line)
+    ):
+        return False
+    prose = above.text[title.end() :]
+    is_sentence = prose_words(prose) >= 2 or line.text[0].islower() or _is_unfinished(above)
+    return is_sentence and not stops_short(above, line) and not opening(line.text)
 
 
 def _could_be_one_heading(above: Line, line: Line) -> bool:

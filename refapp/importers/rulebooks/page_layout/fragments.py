@@ -73,6 +73,8 @@ def _after_run_in_title(words: list[Word]) -> list[Word]:
     text_type = words[-1].type
     title = list(takewhile(lambda word: word.type.style and word.type.size > text_type.size, words))
     prose = words[len(title) :]
+    if title and title[-1].text.endswith(":") and not prose[0].type.style:
+        return prose
     is_set_off = title and (title[-1].text.endswith((":", ".")) or title[-1].type.face != text_type.face)
     return prose if is_set_off and any(word.text.islower() for word in prose) else words
 

@@ -10,6 +10,7 @@ from refapp.importers.rulebooks.page_layout.text_blocks import is_next_line
 from refapp.importers.rulebooks.paragraphs import body_size
 
 MARGIN_ROWS = 3
+EDGE = 0.08  # of a page's height, at its top and its foot
 LARGE_HEAD = 1.15  # times the body's size: such a row may be a heading
 MIN_PROSE_WORDS = 4  # in lower case: a running head is a title, and has few
 
@@ -45,6 +46,7 @@ def drop_running_heads(pages: list[Page], fixed_height: bool = True) -> None:
     for outer in margins:
         dropped.update(*takewhile(lambda row: row[0] in repeated, outer))
     if fixed_height:
+        dropped |= _stamps(pages)
         _keep_first_titles(pages, body, dropped)
         dropped -= _running_text(pages, dropped, body)
     offset, votes = _page_offset(heads)
@@ -58,6 +60,18 @@ def drop_running_heads(pages: list[Page], fixed_height: bool = True) -> None:
         if is_numbered and fixed_height:
             dropped.update(_page_number(page))
         page.fragments = [fragment for fragment in page.fragments if fragment not in dropped]
+
+
+def _stamps(pages: list[Page]) -> set[Fragment]:
+    """Words in a type of their own, at one place near the edge of many pages, even amid the text."""
+    by_place = defaultdict(list)
+    for page in pages:
+        types = Counter((one.size, one.face) for one in page.fragments)
+        for one in page.fragments:
+            is_at_edge = page.sheet and not EDGE < one.baseline / page.sheet.height < 1 - EDGE
+            if is_at_edge and types[one.size, one.face] == 1:
+                by_place[one.text, round(one.left), round(one.baseline)].append(one)
+    return {one for same in by_place.values() if len(same) > max(3, len(pages) / 3) for one in same}
 
 
 def _running_text(pages: list[Page], dropped: set[Fragment], body: float) -> set[Fragment]:
@@ -118,7 +132,7 @@ def _page_number(page: Page) -> list[Fragment]:
     """The page's own number, where it stands beside the text and not in a row of its own."""
     if not page.sheet:
         return []
-    top, foot = 0.08 * page.sheet.height, 0.92 * page.sheet.height
+    top, foot = EDGE * page.sheet.height, (1 - EDGE) * page.sheet.height
     return [
         one
         for one in page.fragments

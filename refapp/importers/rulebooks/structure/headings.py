@@ -13,6 +13,7 @@ from refapp.importers.rulebooks.paragraphs import (
     Paragraph,
     could_be_title,
     ends_sentence,
+    prose_words,
 )
 from refapp.importers.rulebooks.structure.optional_rules import (
     heads_optional_part,
@@ -26,6 +27,7 @@ LONG_RULE_CHARS = 5000  # a longer rule is divided at its unnumbered headings
 MAX_SECTION_CHARS = 40_000
 MAX_TABLE_ROWS = 200
 MAX_TABLE_NOTES = 800  # characters
+MAX_HEADING_WORDS = 10
 MAX_COVER_CHARS = 200
 MAX_STEP_TYPE = 1.25  # times the body's size: a larger heading is no step of a list, even with a label
 SAME_RANK = 1.03  # headings whose sizes differ by less are of one level
@@ -163,9 +165,22 @@ def _label_kind(item: Paragraph) -> tuple[bool, bool]:
     return item.text[0].isdigit(), item.text[0].isupper()
 
 
+def _is_stray_text(heading: Paragraph) -> bool:
+    """Set like a heading, but a sentence, a mere number, or the same label on several pictures."""
+    words = heading.text.partition(" (")[0].split()
+    is_sentence = len(words) > MAX_HEADING_WORDS and prose_words(" ".join(words)) > len(words) / 3
+    is_repeated = len(words) > 1 and len(set(words)) == 1
+    return (
+        is_sentence
+        or is_repeated
+        or (heading.text.isdecimal() and len(heading.text) < 3)
+        or words[-1].lower() in ("or", "is")
+    )
+
+
 def _starts_section(heading: Paragraph, following: Paragraph, above: list[Section]) -> bool:
     """`above` are the sections that it would stand in."""
-    if not is_heading(heading):
+    if not is_heading(heading) or _is_stray_text(heading):
         return False
     if BACK_MATTER.fullmatch(heading.text):
         return True

@@ -165,7 +165,8 @@ def _rule(paragraphs: list[Paragraph], number: Opening, dehyphenator: Dehyphenat
     if title and body and _PREDICATE.match(body[0].text) and ":" not in first.text[: len(title) + 3]:
         # The title is also the subject of the first sentence.
         body[0].text = first.text if rest else join(" ", (first.text, body[0].text))
-    title = with_capitals(title) if first.prominence else title[:1].upper() + title[1:]
+    title = with_capitals(title) if first.prominence else title
+    title = title[:1].upper() + title[1:]
     prominence = max(head.prominence, first.prominence)
     return Section(title, number.number, head.page, prominence, body, heading_areas=head.areas + first.areas)
 

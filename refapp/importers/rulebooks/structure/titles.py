@@ -74,6 +74,8 @@ def _reads_as_title(match: re.Match[str]) -> bool:
     if len(words) > MAX_RUN_IN_WORDS or not is_capitalised or words[-1] in SMALL_WORDS:
         return False
     ends_in_stop = match.string[match.end(1)] == "."
-    if ends_in_stop and (len(words[-1]) < 4 or not match.string[match.end()].isupper()):
+    if ends_in_stop and (
+        len(words[-1]) < 4 or not match.string[match.end() :].lstrip(_CHANGE_MARKS)[:1].isupper()
+    ):
         return False
     return title.count("(") == title.count(")") and not re.search(r"^See |^\(|\d\.\d+$", title)
