@@ -175,3 +175,12 @@ def test_what_a_bare_modifier_changes_can_be_answered(importer, change):
     form = editing.calculator_forms(library, "my-game", "combat").modifiers.model_dump()
     editing.save(library, "my-game", editing.read_edit(form | {"modifiers": [form["modifiers"][0] | change]}))
     assert not doubts(importer, **flank)
+
+
+def test_an_answer_outlasts_rules_that_settle_all_the_rest(importer):
+    importer("morale.csv", FROM_0)
+    edit = editing.read_edit({"do": "settle dice", "calculator": "morale", "roll": "d6"})
+    editing.save(importer.library().for_owner(), "my-game", edit)
+    importer("rules.md", rules("Use a ten-sided die.", "Rolls below 0 count as 0. Rolls above 9 count as 9."))
+    calculation = calculate(importer, [1], "morale", modifier=-3)
+    assert (calculation["chances"], calculation["doubts"]) == ({"Holds": "1"}, [])

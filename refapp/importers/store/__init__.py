@@ -6,6 +6,7 @@ from pathlib import Path
 from refapp.importers.draft import Draft, ImportRefused, Note, Report, make_report
 from refapp.importers.job import Options
 from refapp.importers.store import history
+from refapp.importers.store.calculators import with_calculators_fitted
 from refapp.importers.store.cards import plan_cards
 from refapp.importers.store.checks import check
 from refapp.importers.store.clashes import with_free_file_names, without_clashes
@@ -13,7 +14,6 @@ from refapp.importers.store.games import Target
 from refapp.importers.store.manifest import plan_manifest, with_title
 from refapp.importers.store.plan import Plan
 from refapp.importers.store.record import Record, Source, read_record
-from refapp.importers.store.terrain import with_terrain
 from refapp.importers.store.transaction import Changes, as_bytes, digest, transaction
 from refapp.packs.files.folders import EDITS_SUFFIX, IMPORT_RECORD, MANIFEST, read_folder, user_packs
 from refapp.packs.loader import load
@@ -27,7 +27,7 @@ def save(draft: Draft, source: Source, target: Target, options: Options) -> Repo
         plan.take_over(draft.files)
         files = with_free_file_names(plan, draft.files) | plan_cards(plan, draft.cards)
         files = without_clashes(plan, files)
-        plan.plan_files(with_terrain(plan, {name: as_bytes(data) for name, data in files.items()}))
+        plan.plan_files(with_calculators_fitted(plan, {name: as_bytes(data) for name, data in files.items()}))
         plan_manifest(plan, draft)
         checker_notes = check(plan.beneath, plan.own, plan.changes)
         change = _commit(plan, f"Imported {source.name}")
@@ -48,7 +48,7 @@ def remove_import(target: Target, source: Source) -> history.Change | None:
     with transaction(target.folder) as work:
         plan = Plan(source, target, work, Options())
         files = {name: as_bytes(data) for name, data in plan_cards(plan, []).items()}
-        plan.plan_files(with_terrain(plan, files))
+        plan.plan_files(with_calculators_fitted(plan, files))
         plan_manifest(plan, Draft())
         if not plan.this.files:  # it may still hold the cards of other files
             del plan.record.imports[source.key]

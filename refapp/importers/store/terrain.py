@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -14,20 +14,27 @@ from refapp.importers.chart_text.terrain import terrain_keys
 from refapp.importers.draft import Note
 from refapp.importers.markup import yaml_value
 from refapp.importers.phrases import some
-from refapp.importers.store.assumptions import read_rules, with_rules
 from refapp.importers.store.clashes import entries_by_file
 from refapp.importers.store.fire_tables import Tables, find_both_fire, fires_on
 from refapp.importers.store.manifest import read_settings
-from refapp.importers.store.plan import Plan
-from refapp.importers.store.transaction import digest
 from refapp.packs.files.folders import CALCULATORS
-from refapp.packs.files.limits import is_media
 from refapp.packs.linking.terrain import link_terrain_charts
 
 BOTH_FIRE = f"{CALCULATORS}/both-sides-fire.yaml"
 
 # Ends the line that an import adds to a calculator, so that a later import can find it again.
 _MARK = "  # added for the imported terrain chart\n"
+
+
+@dataclass(frozen=True)
+class GameTexts:
+    """A game's text files as they will be after an import, and the names of several kinds among them."""
+
+    files: Mapping[str, bytes]
+    new: Collection[str]
+    unedited: Collection[str]  # as an import wrote them, which includes the new ones
+    edited: Collection[str]  # imported, and changed by hand since
+    of_books: Collection[str]
 
 
 @dataclass
@@ -45,7 +52,7 @@ class _Chart:
     id: str
     file: str
     read: TerrainChart
-    rules: Sequence[Sentence] = ()  # the game's
+    rules: Sequence[Sentence]  # the game's
 
     @property
     def key(self) -> object:
@@ -72,61 +79,17 @@ class _Chart:
         return bool(self.read.by_column) or any(terrain.effects for terrain in self.read.terrains)
 
 
-def with_terrain(plan: Plan, files: dict[str, bytes]) -> dict[str, bytes]:
-    """This import's files, connected to the terrain chart. Other imports' changes are planned here."""
-    owners = {name: other for other in plan.record.imports.values() for name in other.files}
-    remaining = {name: data for name, data in plan.own.files.items() if name not in plan.earlier.files}
-    unedited = [
-        name for name in remaining if name in owners and digest(remaining[name]) == owners[name].files[name]
-    ]
-    texts = {name: data for name, data in files.items() if not is_media(name)}
-    edited = (remaining.keys() & owners.keys()) - {*unedited, *texts}
-    of_books = {
-        name for key, other in plan.record.imports.items() if key.startswith("rules/") for name in other.files
-    }
-    of_books |= texts.keys() if plan.source.kind == "rules" else set()
-    game = remaining | texts
-    rules = read_rules(game)
-    chart = _terrain_chart(game, texts, of_books)
-    chart = chart and replace(chart, rules=rules)
-    connection = _connect(game, chart, {*unedited, *texts}, edited, texts)
-    files, is_news = dict(files), connection.chart_file in texts
-    for name, data in connection.files.items():
-        is_news = is_news or (data != remaining.get(name) and data != texts.get(name))
-    connected = {name: data for name, data in connection.files.items() if data}
-    answered, found = with_rules(game | connected, {*unedited, *texts}, rules)
-    plan.found += found
-    for name, data in (connection.files | answered).items():
-        # The calculator for both sides' fire belongs to the import that first made it possible.
-        if name in owners and name not in texts:
-            if digest(plan.work.read(name)) == owners[name].files[name]:
-                plan.rewrite(owners[name], name, data)
-            elif name in edited and data != remaining[name]:  # it stays the owner's, so its record stays too
-                plan.changes[name] = data
-        elif data:
-            files[name] = data
-    if is_news:
-        plan.found += connection.found
-        plan.notes += connection.notes
-    return files
-
-
-def _connect(
-    files: Mapping[str, bytes],
-    chart: _Chart | None,
-    unedited: Collection[str],
-    edited: Collection[str],
-    new: Collection[str],
-) -> Connection:
-    """`files` are the game's after the import of `new`. Of an `edited` one, only our line changes."""
-    calculators = {name: data for name, data in files.items() if name.startswith(f"{CALCULATORS}/")}
-    is_new_chart = chart is not None and chart.file in new
+def connect_terrain(game: GameTexts, rules: Sequence[Sentence]) -> Connection:
+    """Of a calculator that its owner has edited, only our line changes."""
+    calculators = {name: data for name, data in game.files.items() if name.startswith(f"{CALCULATORS}/")}
+    chart = _terrain_chart(game, rules)
+    is_new_chart = chart is not None and chart.file in game.new
     connection = Connection(chart_file=chart.file if chart else None)
     for name, data in calculators.items():
         # An owner who has deleted our line gets it back only with another import of the terrain chart.
-        if name in unedited or (name in edited and (is_new_chart or _has_mark(data))):
+        if name in game.unedited or (name in game.edited and (is_new_chart or _has_mark(data))):
             connection.files[name] = _without_mark(data)
-    if BOTH_FIRE in unedited:
+    if BOTH_FIRE in game.unedited:
         connection.files[BOTH_FIRE] = None
     settings = {
         name: read_settings(connection.files.get(name, data) or b"") for name, data in calculators.items()
@@ -181,22 +144,21 @@ def _gets_it_from_another(name: str, tables: Tables, chart: _Chart) -> bool:
     return any("terrain" in keys and fires_on(keys, name) for keys in tables.values())
 
 
-def _terrain_chart(
-    files: Mapping[str, bytes], new: Collection[str], of_books: Collection[str]
-) -> _Chart | None:
+def _terrain_chart(game: GameTexts, rules: Sequence[Sentence]) -> _Chart | None:
     """Of several, one with effects to calculate; then no book's, which may be an example."""
+    files = game.files
     calculators = b"".join(data for name, data in files.items() if name.startswith(f"{CALCULATORS}/"))
     charts = []
     holders = {name: data for name, data in files.items() if b"terrain_chart" in data}
     for file, entries in entries_by_file(holders).items():
         linked = link_terrain_charts({entry.id: entry for entry in entries}, [])
-        charts += [_Chart(id, file, chart) for id, chart in linked.items()]
+        charts += [_Chart(id, file, chart, rules) for id, chart in linked.items()]
 
     def rank(chart: _Chart) -> tuple[bool, ...]:
         is_in_use = bool(
             re.search(rf"terrain: (?:{{chart: )?{re.escape(chart.id)}[ ,]".encode(), calculators)
         )
-        return chart.has_effects, chart.file not in of_books, is_in_use, chart.file in new
+        return chart.has_effects, chart.file not in game.of_books, is_in_use, chart.file in game.new
 
     return max(charts, key=rank, default=None)
 

@@ -128,7 +128,7 @@ def _without(calculator: Node, unwanted: Node, problems: list[Problem]) -> Node:
     keys = dict(calculator.keys)
     for key, names in unwanted.keys.items():
         node = keys.get(key)
-        if node is None or names.value == "all":
+        if node is None or not node.value or names.value == "all":
             keys.pop(key, None)
         elif isinstance(node.value, dict):
             gone = [name.value for name in names.items]
