@@ -62,6 +62,11 @@ def test_a_card_that_one_file_drops_stays_with_the_other(importer):
     assert sorted(shown(importer).values()) == [("", "3", None, ""), ("", "4", None, "")]
 
 
+def test_a_card_that_is_imported_again_is_told_from_its_twin():
+    twins = [Card("Truce", "6", deck="Late, Extra"), Card("Truce", "6", deck="Extra")]
+    assert match_cards(twins, twins) == {0: 0, 1: 1}
+
+
 def test_texts_that_differ_are_both_shown(importer):
     save(importer, "rules", [Card("Fog", "2", "Attack at -1.")])
     save(importer, "cards", [Card("Fog", "2", "Attack at +1.")])

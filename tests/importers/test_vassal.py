@@ -6,6 +6,7 @@ from xml.sax.saxutils import escape, quoteattr
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
+from refapp.importers import vassal
 from refapp.importers.pictures import ocr
 from refapp.importers.vassal.card_numbers import printed_numbers
 from refapp.importers.vassal.card_titles import printed_titles
@@ -201,6 +202,15 @@ def test_pieces_that_start_face_down_show_the_side_that_is_their_own(importer):
     assert list(map(colour, entries(importer, "marker")["I Corps"].pictures)) == [GREEN]
 
 
+def test_two_markers_with_one_front_keep_both_backs(importer):
+    pieces = [
+        piece(mask(back), basic(name, "a.png")) for name, back in [("Mine", "b.png"), ("Dummy Mine", "c.png")]
+    ]
+    importer("war.vmod", module(palette("All", *pieces), **COLOURS))
+    (mine,) = entries(importer, "marker").values()
+    assert (mine.aliases, list(map(colour, mine.pictures))) == (("Dummy Mine",), [BLUE, GREEN])
+
+
 def test_a_back_that_is_named_like_the_piece_is_not_its_front(importer):
     score = piece(layer("a.png,ScoreBack.png"), basic("Score Coast"))
     importer("war.vmod", module(palette("All", score), a_png=png(RED), ScoreBack_png=png(BLUE)))
@@ -329,6 +339,18 @@ def test_a_code_before_each_name_is_the_card_s_number(importer):
     cards = [[basic(f"N{number} {name}", "a.png")] for number, name in enumerate(NAMES, 1)]
     importer("war.vmod", module(deck("Events", *cards), a_png=png(RED, CARD)))
     assert entries(importer, "card")["Night Raid"].numbers == ("N3",)
+
+
+def test_a_deck_with_no_names_takes_them_from_its_faces(importer, monkeypatch):
+    def read_faces(cards, counters, progress):
+        return {face: [[FaceWord(name, 0.5, 0.2, 0.1)]] for face, name in zip(cards, NAMES, strict=True)}
+
+    monkeypatch.setattr(vassal, "read_faces", read_faces)
+    cards = [[layer(f"back.png,{n}.png"), basic("Card")] for n in range(8)]
+    faces = {f"{n}_png": png((30 * n, 0, 0), CARD) for n in range(8)}
+    report = importer("war.vmod", module(deck("Events", *cards), back_png=png(BLUE, CARD), **faces))
+    assert list(entries(importer, "card")) == NAMES
+    assert report["worth_a_look"] == ["Events: the names of 8 cards were read from their faces."]
 
 
 def test_an_aid_may_be_the_board_of_a_window(importer, monkeypatch):

@@ -97,6 +97,17 @@ def test_fields_are_filters(visit_packs, write_pack):
     assert visitor.texts(".tile strong") == ["Card 1", "Card 3", "Card 5"]
 
 
+def test_a_filter_with_many_values_appears_once_others_have_narrowed_it(visit_packs, write_pack):
+    cards = "".join(
+        f"## Card {n}\n\n```yaml\nkind: card\nfields: {{deck: d{n // 40}, suit: s{n // 2}}}\n```\n\n"
+        for n in range(120)
+    )
+    visitor = visit_packs(write_pack({"cards.md": cards}))
+    assert len(visitor.open("/games/my-game/entries?kind=card").page.select("select")) == 1
+    narrowed = visitor.open("/games/my-game/entries?kind=card&f.deck=d1").page
+    assert len(narrowed.select("select[name='f.suit'] option")) == 21
+
+
 def test_a_long_book_stays_light(visit_packs, write_pack):
     book = "".join(
         f"## {part}.0 Part\n\n"

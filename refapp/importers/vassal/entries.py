@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from refapp.engine.values import counted
 from refapp.importers.cards.text import card_text, split_number
-from refapp.importers.draft import Card, Draft, Note
+from refapp.importers.draft import Card, Draft
 from refapp.importers.names import file_stem
 from refapp.importers.phrases import some
 from refapp.importers.sheets.cells import clean
@@ -18,6 +18,7 @@ from refapp.importers.vassal.faces import Face
 from refapp.importers.vassal.pieces import Component
 from refapp.importers.vassal.slots import tidy_name
 from refapp.packs.files.folders import PICTURES
+from refapp.packs.rule_numbers import number_order
 
 MIN_TEXT_WORDS = 4  # fewer are a value or a caption
 MAX_ALIASES = 40
@@ -41,15 +42,16 @@ def components_draft(components: Sequence[Component], lines: Mapping[Face, FaceL
     for component in components:
         if component.kind == "card":
             decks[_first_deck(component)].append(component)
-    cards: dict[Component, Card] = {}
+    entries: list[tuple[Component, Card]] = []
     for name, deck in decks.items():
         read = [lines.get(card.face, []) if card.face else [] for card in deck]
-        cards |= zip(deck, _deck_cards(deck, read), strict=True)
-        if renamed := sum(card.name in cards[card].aliases for card in deck):
-            note = f"{name}: the module has no names for {counted(renamed, 'card')}, so they were read from"
-            draft.add(Draft(worth_a_look=[Note(f"{note} the faces.")]))
-    for component in components:
-        card = cards.get(component) or _marker(component)
+        cards = list(zip(deck, _deck_cards(deck, read), strict=True))
+        entries += sorted(cards, key=lambda pair: number_order(pair[1].number))
+        if renamed := sum(bool(card.aliases) for _, card in cards):
+            note = f"{name}: the names of {counted(renamed, 'card')} were read from their faces."
+            draft.add(Draft(worth_a_look=[note]))
+    entries += [(marker, _marker(marker)) for marker in components if marker.kind == "marker"]
+    for component, card in entries:
         details = {"image": picture(component.face)} if component.face else {}
         if words := _picture_text(component, lines):
             details["picture_text"] = words

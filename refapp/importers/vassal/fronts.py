@@ -47,7 +47,7 @@ def find_fronts(slots: Sequence[Slot], faces: Faces, progress: Progress) -> list
     for (face, _), indexes in look_alikes.items():
         own_pictures = _own_pictures([slots[index] for index in indexes], face, faces)
         for index in indexes:
-            if image := own_pictures.get(slots[index].name):
+            if image := own_pictures.get(tuple(slots[index].piece.images)):
                 fronts[index] = Front([Part(image)], faces.face([Part(image)]))
     return fronts
 
@@ -67,22 +67,21 @@ def _level_shown(layer: Layer, piece_name: str, is_shared: bool) -> int | None:
     return layer.shown
 
 
-def _own_pictures(look_alikes: Sequence[Slot], face: Face, faces: Faces) -> dict[str, str]:
-    """For pieces that show one face, such as their back: by name, a side that tells each from the rest.
+def _own_pictures(look_alikes: Sequence[Slot], face: Face, faces: Faces) -> dict[tuple[str, ...], str]:
+    """For pieces that show one face, such as their back: a side that tells each from the rest.
 
-    Empty if most have no such side, since then they are simply alike.
+    It goes by all the piece's pictures. Empty if most have no such side: then they are simply alike.
     """
-    images = {slot.name: slot.piece.images[:MAX_LEVELS] for slot in look_alikes}
-    holders = Counter(image for own in images.values() for image in set(own))
+    designs = {tuple(slot.piece.images) for slot in look_alikes}
+    holders = Counter(image for design in designs for image in set(design))
     pictures = {}
-    for name, own in images.items():
-        for image in own:
-            side = faces.face([Part(image)]) if holders[image] <= len(images) / 2 else None
+    for design in designs:
+        for image in design[:MAX_LEVELS]:
+            side = faces.face([Part(image)]) if holders[image] <= len(designs) / 2 else None
             if side and side != face and side.covers(face):
-                pictures[name] = image
+                pictures[design] = image
                 break
-    is_telling = len(pictures) >= max(MIN_LOOK_ALIKES, len(images) / 2) and len(set(pictures.values())) > 1
-    return pictures if is_telling else {}
+    return pictures if len(set(pictures.values())) >= max(MIN_LOOK_ALIKES, len(designs) / 2) else {}
 
 
 def words_of(name: str) -> set[str]:

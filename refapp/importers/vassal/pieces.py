@@ -11,6 +11,7 @@ from refapp.importers.draft import Progress
 from refapp.importers.vassal.faces import Face, Faces, Part
 from refapp.importers.vassal.fronts import MAX_LEVELS, Front, find_fronts, with_spaces, words_of
 from refapp.importers.vassal.slots import Place, Slot, tidy_name
+from refapp.importers.vassal.traits import Piece
 from refapp.packs.ids import slug
 
 MAX_NAMES_COMPARED = 100
@@ -43,6 +44,7 @@ class Component:
     images: frozenset[str] = frozenset()  # that its face is made of
     decks: list[str] = field(default_factory=list)
     aliases: list[str] = field(default_factory=list)
+    copies: list[Piece] = field(default_factory=list)  # by other names; they may have other backs
     other_sides: list[Face] = field(default_factory=list)
 
 
@@ -68,6 +70,7 @@ def find_components(slots: Sequence[Slot], faces: Faces, progress: Progress) -> 
                 by_face_or_name[key].append(component)
         elif component.name not in (first.name, *first.aliases):
             first.aliases.append(component.name)
+            first.copies.append(slot.piece)
         if slot.place.deck and slot.place.deck not in first.decks:
             first.decks.append(slot.place.deck)
     for component in components:
@@ -77,7 +80,7 @@ def find_components(slots: Sequence[Slot], faces: Faces, progress: Progress) -> 
 
 def _is_copy(one: Component, other: Component) -> bool:
     """For pieces that share a face or a name. Cubes of one colour may mean different things."""
-    if one.kind == "card" and one.slot.piece.labels != other.slot.piece.labels:
+    if {label.text for label in one.slot.piece.labels} != {label.text for label in other.slot.piece.labels}:
         return False
     if one.face != other.face:
         if one.slot.place == Place() and one.images and one.images <= set(other.slot.piece.images):
@@ -167,15 +170,21 @@ def _add_other_sides(components: Sequence[Component], faces: Faces) -> list[Comp
 
 
 def _sides(component: Component, faces: Faces) -> Iterator[_Side]:
-    piece, front = component.slot.piece, component.face
-    levels = [("", piece.image)]
-    for layer in piece.layers:
-        levels += [(layer.name_of(level), image) for level, image in enumerate(layer.images)]
-    hidden = [(name, image) for name, image in levels if image.strip() and image not in component.images]
-    for name, image in [*hidden[:MAX_LEVELS], *([("Back", piece.back)] if piece.back else [])]:
-        face = front and faces.face([Part(image)])
-        if front and face and face != front and face.covers(front):
-            yield _Side(name, image, face)
+    front = component.face
+    if front is None:
+        return
+    names: dict[str, str] = {}  # by picture
+    for piece in (component.slot.piece, *component.copies[:MAX_LEVELS]):
+        names.setdefault(piece.back or "", "Back")
+        for layer in piece.layers:
+            for level, image in enumerate(layer.images):
+                names.setdefault(image, layer.name_of(level))
+        names.setdefault(piece.image, "")
+    hidden = [image for image in names if image.strip() and image not in component.images]
+    for image in hidden[:MAX_LEVELS]:
+        face = faces.face([Part(image)])
+        if face and face != front and face.covers(front):
+            yield _Side(names[image], image, face)
 
 
 def _side_title(piece_name: str, level_name: str, name: str) -> str:

@@ -119,7 +119,8 @@ def test_each_of_several_texts_keeps_its_heading(saved):
 def test_cards_may_be_typed_in_boxes(saved, title, kind, count):
     boxes = "".join(f"<table><tr><td><b>{name}</b><br>{kind}<br>{TEXT}</td></tr></table>" for name in NAMES)
     book = read_book(saved("book.html", f"<h1>Setup</h1><p>{TEXT}</p><h1>{title}</h1>{boxes}<p>Shuffle.</p>"))
-    assert cards(book) == [(name, ["Event", TEXT]) for name in NAMES[:count]]
+    assert cards(book) == [(name, [TEXT]) for name in NAMES[:count]]
+    assert all(card.shown_fields == {"deck": title, "Type": kind} for card in book.cards)
     assert words(book).endswith("Levy Storm Shuffle." if count else f"{TEXT} Shuffle.")
 
 

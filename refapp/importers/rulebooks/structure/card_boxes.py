@@ -32,7 +32,7 @@ class _Box:
         return str(label) if is_label else ""
 
     def card(self) -> ListedCard | None:
-        first, *rest = self.paragraphs
+        first, rest = self.paragraphs[0], self.paragraphs[2:]
         name = _NAME.fullmatch(first.lead.strip())
         if not name or not is_card_name(name[2]) or not self.kind or is_commentary(self.heading):
             return None
@@ -40,7 +40,8 @@ class _Box:
         section.number = name[1]
         remark = replace(first, text=cut(first.text, len(first.lead)))
         section.body = [replace(line, prominence=0) for line in (remark, *rest) if line.words or line.picture]
-        return ListedCard(section, self.heading if _DECK_TITLE.search(self.heading) else "")
+        deck = self.heading if _DECK_TITLE.search(self.heading) else ""
+        return ListedCard(section, deck, {"Type": self.kind})
 
 
 def take_boxed_cards(paragraphs: list[Paragraph]) -> list[ListedCard]:
