@@ -864,3 +864,14 @@ def test_a_roll_list_for_one_case_of_a_rule_says_which(importer):
     calculators = importer.library().game("my-game").calculators.values()
     reminders = [calculator.spec.reminders[0].text for calculator in calculators]
     assert sorted(text.split(",")[0].split()[-1] for text in reminders) == ["open", "walled"]
+
+
+def test_rolls_and_their_results_may_lack_headings(aid):
+    folded = table(
+        "Damage", "Roll||Roll|\n1|Hull|4|Guns\n2|Mast|5|Crew\n3|Helm|6|Fire", ["Apply +1 modifier if raked."]
+    )
+    rows = "\n".join(f"{roll // 2}|{roll}|0|1|{roll}" for roll in range(7))
+    aid(folded, table("Orders", f"\\ Miles||1|2|3+\n{rows}", ["Roll one die."], area=RIGHT))
+    assert aid.calculate("damage", [4], raked=True)["result"] == "Crew"
+    assert aid.calculate("orders", [5], miles=4)["result"] == "5"
+    assert aid.calculate("orders-result", [5])["result"] == "2"

@@ -152,10 +152,11 @@ def read_roll(listed: ListedRolls, labels: Sequence[str], hints: DiceHints, whol
         readings = [stated, f"{stated} from 0"]
         if stated in ("d10", "d100") and _could_start_at_0(stated, listed):
             return _either_reading(readings, hints)
+        label = next((label for label in labels if NAMED_DICE.search(label.casefold())), labels[0])
         if whole and not listed.covers(stated):
-            cause = f'The chart says "{labels[0]}", but {listed.in_words}'
+            cause = f'The chart says "{label}", but {listed.in_words}'
             raise _ask(cause, [stated], row_may_be_missing=True)
-        return Roll(stated, f'from "{labels[0]}"')
+        return Roll(stated, f'from "{label}"')
     if listed.in_base_six:
         return Roll("d66", f"{listed.in_words}, with digits of 1 to 6")
     candidates = _Candidates.of(listed, words, hints)
@@ -226,7 +227,7 @@ def dice_named(words: str, listed: ListedRolls) -> str | None:
     if not found:
         return "2d6" if _TWO_DICE.search(words) and not listed.in_base_six else None
     roll = given_roll(f"{found[1].replace('1', '')}d{found[2].replace('%', '100')}").text
-    if listed.in_base_six and roll == "2d6":
+    if listed.in_base_six and roll in ("d6", "2d6"):
         return "d66"
     if roll not in ("d10", "d100"):
         return roll

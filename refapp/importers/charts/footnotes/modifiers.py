@@ -34,6 +34,7 @@ _SETS_OFF = re.compile(r"\t|: |(?<=^[-+−–]\d):| [–—=] | - (?!\d)| ?(?:\.
 _REPEATED_NUMBER = re.compile(r"\b(one|two|three|four) \([-+−–]?\d\)", re.IGNORECASE)
 _SPACED_SIGN = re.compile(r"^([×x+]) (?=\d)")
 _JOINS_THE_NEXT = re.compile(r"[,;]? (?:and|or)$|[,;]$")
+_APPLY = re.compile(r"^(?:apply|add) (?:an? )?([-+−–]\d+) (?:modifier )?(?=if|when|for)", re.IGNORECASE)
 _LEAD_IN = re.compile(r"^(?:if|when|for)\b ?(?:the )?", re.IGNORECASE)
 _PER_ITEM = re.compile(r"^(?:per|(?:for )?each) (?![\d]|two|three|four|five|full)", re.IGNORECASE)
 _UNFINISHED = re.compile(r" (?:an?|the|of|by|to|with|and|or|is|are|gets?|receives?|apply)$")
@@ -92,6 +93,7 @@ def read_modifier(line: str, headings: Headings) -> PrintedModifier | None:
     if len(line) > MAX_LINE_CHARS:
         return None
     line = _JOINS_THE_NEXT.sub("", line.removesuffix("."))
+    line = _APPLY.sub(r"\1 ", line)
     effects, unknown = read_effects(line)
     if effects and not unknown and "\t" not in line and not headings.of_list:
         return None  # "-2 to the roll" has its condition in another sentence

@@ -82,7 +82,7 @@ def _dice_shown(table: Table) -> str | None:
     if not listed.ranges:
         return None
     with suppress(ImportRefused):
-        if named := dice_named(rows[0][0].text.casefold(), listed):
+        if named := dice_named(f"{rows[0][0].text} {table.title}".casefold(), listed):
             return named
     return None if any(listed.open_ends) else next(iter(listed.exact_dice()), None)
 

@@ -90,7 +90,7 @@ def _is_list_of_rolls(table: Table, headed: Sheet) -> bool:
     if not listed.ranges:
         return False
     return listed.exact_dice() in (["2d6"], ["3d6"], ["d66"]) or (
-        all(listed.open_ends) and words.names_table(table.title)
+        any(listed.open_ends) and words.names_table(table.title)
     )
 
 

@@ -17,6 +17,7 @@ MAX_MISREAD_CHARS = 6  # anything longer is words, and no roll
 MIN_SCALE_COLUMNS = 3  # two numbers among names may be names too
 
 _WHOLE_ODDS = [*((1, defense) for defense in range(10, 1, -1)), *((attack, 1) for attack in range(1, 13))]
+_COUNTS_OF_A_DIE = [[str(roll) for roll in range(low, high + 1)] for low in (0, 1) for high in (6, 7)]
 _REMARK = re.compile(r"[*†] ?[^\W\d]|drms?$|(?!\d).*[^\W\d]{5}", re.IGNORECASE)
 _CAPTIONED = re.compile(r"(?:(?P<caption>[^\W\d][^\d]+?) )?(?P<heading>[-+<>≤≥−–]{0,2} ?\d.*)")
 
@@ -42,6 +43,31 @@ def with_caption_in_corner(table: Table) -> Table:
     return replace(
         table, rows=[[f"{corner} \\ {caption}".strip(), *(cell.text for cell in bare)], *table.rows[1:]]
     )
+
+
+def with_missing_headings(table: Table) -> Table:
+    """The one column that counts through a die holds the rolls, and an unheaded one beside it a result."""
+    corner, slash, caption = table.rows[0][0].partition("\\")
+    head = [corner.strip(), *table.rows[0][1:]]
+    if all(head[1:]) or {len(row) for row in table.rows} != {len(head)}:
+        return table
+    columns = [[row[index] for row in table.rows[1:]] for index in range(len(head))]
+    rolls = [index for index, text in enumerate(head) if words.names_dice(text)]
+    if not rolls and table.mentions_rolling:
+        rolls = [
+            index for index, column in enumerate(columns) if not head[index] and column in _COUNTS_OF_A_DIE
+        ]
+    beside = [index for index in range(len(head)) if not head[index] and {index - 1, index + 1} & set(rolls)]
+    # Between other results, a gap in the headings may mean that they have slid.
+    if not rolls or any(
+        index > 0 and any(head[index + 1 : index + 2]) and index + 1 not in rolls for index in beside
+    ):
+        return table
+    for index in beside:
+        head[index] = "Result" if all(columns[index]) else ""
+    for index in rolls:
+        head[index] = f"{head[index] or 'Roll'} {slash}{caption}".strip()
+    return replace(table, rows=[head, *table.rows[1:]])
 
 
 def split_named_columns(table: Table) -> tuple[Table, Table | None]:

@@ -13,7 +13,12 @@ from refapp.importers.charts.shapes import with_heading_row
 from refapp.importers.charts.tables.detect import is_rolled_on
 from refapp.importers.charts.tables.entries import entry_details, paragraph, table_to_read, terrain_draft
 from refapp.importers.charts.tables.model import Table
-from refapp.importers.charts.tables.repairs import repaired, split_named_columns, with_caption_in_corner
+from refapp.importers.charts.tables.repairs import (
+    repaired,
+    split_named_columns,
+    with_caption_in_corner,
+    with_missing_headings,
+)
 from refapp.importers.charts.tables.target_file import target_draft
 from refapp.importers.charts.tables.target_numbers import read_target_numbers
 from refapp.importers.charts.terrain import find_terrain_table
@@ -36,7 +41,7 @@ def import_table(
     id = file_stem(id)
     if not table.sheet().rows:
         return Draft()
-    printed, table = table, with_caption_in_corner(table)
+    printed, table = table, with_missing_headings(with_caption_in_corner(table))
     terrain = find_terrain_table(table.sheet(), table.title)
     if terrain and (terrain.chart.combat_columns or not (stays_in_rule or is_rolled_on(table, options))):
         if stays_in_rule and "terrain" not in table.title.lower():  # it has only its rule's title
