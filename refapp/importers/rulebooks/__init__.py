@@ -20,8 +20,9 @@ from refapp.importers.rulebooks.output.ids import assign_ids
 from refapp.importers.rulebooks.output.proof import proofread
 from refapp.importers.rulebooks.paragraphs import Document
 from refapp.importers.rulebooks.readers.embedded import EmbeddedPictures
-from refapp.importers.rulebooks.structure.card_boxes import take_boxed_cards
-from refapp.importers.rulebooks.structure.card_lists import ListedCard, take_cards
+from refapp.importers.rulebooks.structure.cards import take_cards
+from refapp.importers.rulebooks.structure.cards.boxes import take_boxed_cards
+from refapp.importers.rulebooks.structure.cards.listed import ListedCard
 from refapp.importers.rulebooks.structure.cited_figures import show_cited_figures
 from refapp.importers.rulebooks.structure.glossary import abbreviations, split_glossary
 from refapp.importers.rulebooks.structure.headings import split_overlong

@@ -4,7 +4,7 @@ import pytest
 
 from refapp.importers.rulebooks.long_tables import extend_table
 from refapp.importers.rulebooks.paragraphs import Paragraph
-from refapp.importers.rulebooks.structure.card_lists import take_cards
+from refapp.importers.rulebooks.structure.cards import take_cards
 from refapp.importers.rulebooks.structure.sections import Section
 from refapp.importers.rulebooks.styled_text import BOLD, join, styled
 from tests.importers.rulebooks.books import read_book
@@ -84,6 +84,8 @@ def test_no_card_takes_its_neighbour_s_text():
         ("Sortie", []),
         ("Relief", ["Lose one."]),
     ]
+    unnamed, step = Paragraph("9 see the card itself."), Paragraph("1. Roll: Lose one.", depth=1)
+    assert found(*lines, step, unnamed)[-1] == ("Storm", ["Lose 10 Armies.", step.text])
     headed = [Section(f"#{n}: {name}", body=[Paragraph(TEXT)]) for n, name in enumerate(NAMES, 1)]
     headed[-1].body += [Paragraph(styled("#9: Siege", BOLD)), Paragraph("Wait.")]
     assert found(children=headed)[-2:] == [("Storm", [TEXT]), ("Siege", ["Wait."])]

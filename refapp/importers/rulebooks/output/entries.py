@@ -11,7 +11,7 @@ from refapp.importers.rulebooks.characters import without_icons
 from refapp.importers.rulebooks.output.ids import Ids
 from refapp.importers.rulebooks.output.markdown import IconPictures, body_markdown
 from refapp.importers.rulebooks.paragraphs import Area
-from refapp.importers.rulebooks.structure.card_lists import ListedCard
+from refapp.importers.rulebooks.structure.cards.listed import ListedCard
 from refapp.importers.rulebooks.structure.glossary import inner_headings
 from refapp.importers.rulebooks.structure.sections import Section
 from refapp.packs.ids import default_id, slug

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 from refapp.importers.rulebooks.paragraphs import BOLD_LINE, Paragraph, ends_sentence
-from refapp.importers.rulebooks.structure.card_lists import (
+from refapp.importers.rulebooks.structure.cards.listed import (
     MAX_FIELD_CHARS,
     MIN_CARDS,
     ListedCard,
