@@ -2,7 +2,7 @@
 
 import pytest
 
-from refapp.importers.chart_text.edges import Statements, read_column_edge
+from refapp.importers.chart_text.edges import Statements, read_column_edge, read_row_edge
 from refapp.importers.charts.footnotes import read_footnotes
 from refapp.library import Library, imports
 
@@ -17,6 +17,7 @@ ODDS, RESULTS = ["1-3", "1-1", "6-1"], {"AE", "DE", "1/-"}
         ("Treat odds below 1-3 as 1/-.", {"below": {"result": "1/-"}}),
         ("Odds greater than 6-1 are treated as 6-1.", {"above": "nearest"}),
         ("4 At odds above 6-1, the die roll is increased by one.", {"above": {"die": "+1"}}),
+        ('Attacks at worse than "1-3" are treated as "1-3".', {"below": "nearest"}),
         ("Above 6-1: DE", {"above": {"result": "DE"}}),
         ("Odds of 7-1 or more are an automatic DE.", {"above": {"result": "DE"}}),
         ("Attacks at 1-4 or less are not allowed.", {"below": "forbidden"}),
@@ -41,6 +42,21 @@ def test_an_edge_with_a_condition_is_left_to_the_owner(sentence):
     statements = Statements()
     assert not read_column_edge(sentence, ODDS, RESULTS, statements)
     assert (statements.keys, [*statements.unclear.values()]) == ({}, [sentence])
+
+
+@pytest.mark.parametrize(
+    ("sentence", "edges"),
+    [
+        ("Treat results less than 1 as 1 and results greater than 6 as 6.", {"row_below", "row_above"}),
+        ("The die roll may never be modified above six.", {"row_above"}),
+        ("At night, a roll below 1 counts as 1.", set()),
+        ("A roll above 4 counts as 4.", set()),
+    ],
+)
+def test_a_roll_beyond_the_rows_is_read(sentence, edges):
+    statements = Statements()
+    assert read_row_edge(sentence, (1, 6), RESULTS, statements) == bool(edges)
+    assert statements.keys == dict.fromkeys(edges, "nearest")
 
 
 def test_the_best_odds_may_be_on_the_left(importer):

@@ -9,7 +9,7 @@ from refapp.engine.charts.effects import read_effects
 from refapp.engine.charts.headings import read_ratio
 from refapp.engine.values import DASHES, Number, normalize
 
-_CLAUSE_END = re.compile(r"(?<=[.;])\s+")
+_CLAUSE_END = re.compile(r"(?<=[.;])\s+|(?<=[.;][\"”])\s+")
 _BULLET = re.compile(r"^(?:•|\*+|\(?\d[.):]?)[ \t](?=[A-Z])")
 _NUMBERS = (
     "zero",
@@ -57,10 +57,13 @@ _LEADS_TO_OUTCOME = re.compile(
     re.IGNORECASE,
 )
 _ROLL_BEYOND = re.compile(
-    r"(?:(?:an?|all|any|die|dice|modified|adjusted|final|net) )*rolls?(?: (?:modified|adjusted|to|of))* "
     r"(?:(?P<below>(?:less|lower) than|below)|(?:more|greater|higher) than|above) (?P<roll>-?\d+)"
-    r"(?: (?:is|are|has|have|counts?|equals?|treated|considered|as|an?))+ (?P<outcome>-?\d+|no effect)",
-    re.IGNORECASE,
+    r"(?:(?: (?:is|are|has|have|counts?|equals?|treated|considered|as|an?))+ (?P<outcome>-?\d+|no effect))?"
+)
+# All that such a sentence may say besides. Any other word may be a condition.
+_OF_ROLLS = re.compile(
+    r"(?:\W|\b(?:an?|all|any|the|die|dice|rolls?|results?|modified|adjusted|final|net|to|of|treat|and|or"
+    r"|may|can|be|(?P<never>never|not|cannot))\b)*"
 )
 _FORBIDDEN = re.compile(
     r"not (?:allowed|permitted|possible)|prohibited|forbidden|(?:may not|cannot) be made", re.IGNORECASE
@@ -90,7 +93,7 @@ def split_sentences(text: str) -> list[str]:
 
 
 def _plain(sentence: str) -> str:
-    return _BULLET.sub("", normalize(sentence)).rstrip(".;,")
+    return _BULLET.sub("", re.sub('["“”]', "", normalize(sentence))).rstrip(".;,")
 
 
 def _as_digits(word: re.Match[str]) -> str:
@@ -144,7 +147,7 @@ def _are_odds_off_the_chart(text: str, headings: Sequence[str]) -> bool:
 def _policy(before: str, after: str, heading: str, results: Collection[str]) -> object:
     """None unless every word is known: another may be a condition, or be about the roll."""
     lead = _LEADS_TO_OUTCOME.match(after)
-    outcome = after[lead.end() :].removesuffix(" column").removesuffix(" result").strip('"“”') if lead else ""
+    outcome = after[lead.end() :].removesuffix(" column").removesuffix(" result") if lead else ""
     is_open = normalize(heading).endswith("+") or heading.startswith(("<", ">", "≤", "≥"))
     if _NO_ATTACK.fullmatch(before) and after in ("", " odds") and not is_open:
         return "forbidden"
@@ -178,14 +181,19 @@ def read_row_edge(
     sentence: str, span: tuple[int, int], results: Collection[str], statements: Statements
 ) -> bool:
     """Whether the sentence was understood. `span` holds the rolls of the first and the last row."""
-    found = _ROLL_BEYOND.fullmatch(_IN_WORDS.sub(_as_digits, _plain(sentence)))
-    if not found:
+    text = _IN_WORDS.sub(_as_digits, _plain(sentence)).casefold()
+    rest = _OF_ROLLS.fullmatch(_ROLL_BEYOND.sub("", text))
+    if not (rest and re.search("roll|result", rest[0])):
         return False
-    edge, end = ("row_below", span[0]) if found["below"] else ("row_above", span[1])
-    outcomes = {str(end): "nearest", "no effect": _no_effect(results)}
-    if int(found["roll"]) != end:
-        return False
-    return statements.add(edge, outcomes.get(found["outcome"].casefold()), sentence)
+    understood = []
+    for found in _ROLL_BEYOND.finditer(text):
+        edge, end = ("row_below", span[0]) if found["below"] else ("row_above", span[1])
+        outcomes = {str(end): "nearest", "no effect": _no_effect(results)}
+        policy = outcomes.get(found["outcome"])
+        if rest["never"]:  # "may never be modified above 6"
+            policy = None if found["outcome"] else "nearest"
+        understood.append(int(found["roll"]) == end and statements.add(edge, policy, sentence))
+    return bool(understood) and all(understood)
 
 
 def _bare(heading: str) -> str:

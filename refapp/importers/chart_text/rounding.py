@@ -8,7 +8,7 @@ _DROPS = r"\bdrop\w* (?:\w+ )?fraction"
 _ROUNDS = re.compile(
     rf"\bround(?:ed|ing|s)?\b(?: [\w'’-]+){{0,5}}? (?:off|down|up|nearest|favou?r)\b|{_DROPS}"
 )
-_OF_ODDS = re.compile(r"\bodds\b|\bratios?\b")
+_OF_ODDS = re.compile(r"\bodds\b|\bratios?\b|favou?r of (?:the )?defen|defender['’]?s favou?r")
 _DOWN = re.compile(rf"\bdown\b|favou?r of (?:the )?(?:new )?defen|defender['’]?s favou?r|next lowe|{_DROPS}")
 _UP = re.compile(r"\bup\b(?! to \d)|favou?r of (?:the )?attack|attacker['’]?s favou?r")
 _HAS_A_CONDITION = re.compile(r"\b(?:not|never|unlike|far from|except|unless|instead|only)\b")

@@ -34,7 +34,7 @@ def found(chart: Chart, boxes: TickBoxes, id: str, title: str) -> list[str]:
         lines.append(f"Scales to pick from: {', '.join(head[0].text for head in layout.heads)}.")
     lines += found_modifiers(boxes)
     if understood := chart.statements.understood:
-        lines.append(f"Its rounding and edges: {some(understood, ' ').rstrip('.;')}.")
+        lines.append(f"Its rounding and edges: {some(dict.fromkeys(understood), ' ').rstrip('.;')}.")
     if chart.footnotes.losses:
         lines.append(f"Each cell gives the losses as {chart.footnotes.losses}.")
     if chart.footnotes.legend:
