@@ -23,7 +23,7 @@ from refapp.importers.pictures import pdf
 from refapp.importers.pictures.aid import import_aid
 from refapp.importers.pictures.layout.grid import Cell, Grid
 from refapp.importers.pictures.picture_file import open_picture
-from refapp.importers.pictures.sheet import read_sheet
+from refapp.importers.pictures.sheet import read_sheet, read_sideways
 
 Key = list[tuple[str, list[list[str]]]]  # each table's title and rows
 
@@ -91,7 +91,10 @@ def score(grids: list[Grid], key: Key, show: bool = False) -> Counter[str]:
 
 
 def measure(path: Path, key: Key, show: bool = False) -> Counter[str]:
-    sheets = [read_sheet(*page) for page in _pages(path)]
+    sheets = []
+    for picture, characters in _pages(path):
+        if sheet := read_sheet(picture, characters):
+            sheets += [sheet, read_sideways(picture, sheet)]
     return score([table for sheet in sheets if sheet for table in sheet.tables], key, show)
 
 

@@ -19,7 +19,7 @@ from refapp.importers.pictures import pdf
 from refapp.importers.pictures.layout.grid import Grid
 from refapp.importers.pictures.layout.lines import box_of
 from refapp.importers.pictures.picture_file import open_picture
-from refapp.importers.pictures.sheet import Sheet, read_sheet
+from refapp.importers.pictures.sheet import Sheet, read_sheet, read_sideways
 from refapp.importers.sheets.cells import clean
 from refapp.packs.files.folders import SOURCES
 
@@ -48,16 +48,16 @@ def _read_picture(job: Job, writer: "_Writer") -> None:
     job.progress(1, 1)
     if sheet is None or not (sheet.tables or sheet.passages):
         raise ImportRefused(f"No text was found in {job.path.name}. Use a sharper or a closer picture.")
-    if sheet.straight.is_better:
-        kept = Image.fromarray(sheet.straight.pixels)
-        area: Area = partial(_area, 1, width=kept.width, height=kept.height)
-    else:
-        kept, area = picture, _areas_on_page(1, sheet, picture)
+    turned = read_sideways(picture, sheet)
+    is_straightened = sheet.straight.is_better and turned is None
+    kept = Image.fromarray(sheet.straight.pixels) if is_straightened else picture.copy()
+    on_kept = partial(_area, 1, width=kept.width, height=kept.height)
     kept.thumbnail((MAX_SOURCE_SIDE, MAX_SOURCE_SIDE))
     data = io.BytesIO()
     kept.save(data, "WEBP", quality=88, method=1, exif=b"", xmp=b"")
     writer.keep_source("webp", data.getvalue())
-    writer.add_sheet(sheet, None, area)
+    for part in _with_turned(sheet, turned):
+        writer.add_sheet(part, None, on_kept if is_straightened else _areas_on_page(1, part, picture))
 
 
 def _read_pdf(job: Job, writer: "_Writer") -> None:
@@ -73,8 +73,18 @@ def _read_pdf(job: Job, writer: "_Writer") -> None:
             picture, characters = pdf.render(page)
             if sheet := read_sheet(picture, characters):
                 label = str(index + 1) if len(document) > 1 else None
-                writer.add_sheet(sheet, label, _areas_on_page(index + 1, sheet, picture))
+                for part in _with_turned(sheet, read_sideways(picture, sheet)):
+                    writer.add_sheet(part, label, _areas_on_page(index + 1, part, picture))
         job.progress(len(document), len(document))
+
+
+def _with_turned(sheet: Sheet, turned: Sheet | None) -> list[Sheet]:
+    """What could not be read upright is not reported, if it was read on its side."""
+    if turned is None:
+        return [sheet]
+    words = {word for table in turned.tables for word in table.title.split()}
+    unread = [title for title in sheet.unread if len(words.intersection(title.split())) < 2]
+    return [replace(sheet, unread=unread), turned]
 
 
 def _areas_on_page(number: int, sheet: Sheet, picture: Image.Image) -> Area:

@@ -9,7 +9,7 @@ from refapp.importers.charts.words import names_dice
 from refapp.importers.geometry import bounds
 from refapp.importers.pictures.cells import FAIRLY_SURE, MAX_SHORT_CHARS, SURE, UNREADABLE, pattern
 from refapp.importers.pictures.layout.grid import Cell, Grid
-from refapp.importers.pictures.layout.lines import is_roll, is_sentence, is_wordy, mostly, text_of
+from refapp.importers.pictures.layout.lines import has_digit, is_roll, is_sentence, is_wordy, mostly, text_of
 from refapp.importers.pictures.leftovers import PICTURE
 from refapp.importers.pictures.words import Page
 
@@ -63,7 +63,7 @@ def _has_figures_or_lines(grid: Grid, page: Page) -> bool:
     lines = [line for line in page.horizontals if table.holds(line) and line.width > 0.8 * table.width]
     columns = zip(*grid.rows[1:], strict=True)
     return len(lines) > 1 or any(
-        mostly(any(map(str.isdigit, cell.text)) for cell in column) for column in columns
+        mostly(has_digit(cell.text) or cell.text == "-" for cell in column) for column in columns
     )
 
 
@@ -112,7 +112,7 @@ def _doubt(cell: Cell) -> None:
 
 def _check_blur(cells: list[Cell]) -> None:
     """Where much of the print is hard to read, the looks also agree on mistakes, so only certainty counts."""
-    read = [cell for cell in cells if cell.phrases and not cell.is_typed and cell.text != "-"]
+    read = [cell for cell in cells if cell.phrases and not cell.is_typed and len(cell.text) > 1]
     if len(read) >= MIN_CELLS and mostly((cell.confidence < SURE for cell in read), MAX_UNSURE):
         for cell in read:
             if cell.confidence < CERTAIN_IN_BLUR:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageStat
 
 from refapp.importers.geometry import Box, bounds
 from refapp.importers.pictures import doubts, pdf
@@ -14,7 +14,7 @@ from refapp.importers.pictures.cells import look_again
 from refapp.importers.pictures.colours import check_colours
 from refapp.importers.pictures.layout.edges import is_piece
 from refapp.importers.pictures.layout.grid import Cell, Grid
-from refapp.importers.pictures.layout.lines import has_digit, is_roll, is_wordy, mostly, text_of
+from refapp.importers.pictures.layout.lines import has_digit, is_roll, is_wordy, mostly, names_table, text_of
 from refapp.importers.pictures.layout.margins import add_side_labels, drop_margin
 from refapp.importers.pictures.layout.panels import panel_of, with_panels
 from refapp.importers.pictures.layout.prose import Passage, find_passages, loose_figures, notes_under
@@ -25,6 +25,8 @@ from refapp.importers.pictures.pixels.straighten import Straightened, straighten
 from refapp.importers.pictures.words import Line, Page, Word
 
 MIN_NAMELESS_FIGURES = 8  # with fewer and no title, what was not read may be no table at all
+MIN_SIDEWAYS_LABELS = 3  # of a table with no title; fewer are the labels of a drawing
+MAX_SIDEWAYS_GAP = 5  # in letter heights, between the rows of such a table
 MIN_TYPED_CHARACTERS = 40  # a page with as many is no scan, and so is level
 
 
@@ -42,6 +44,7 @@ class Sheet:
     tables: list[Grid]
     passages: list[Passage]
     unread: list[str]  # the titles of tables that are left to the picture
+    sideways: Box | None  # around the text that is printed on its side, if there is enough for a table
 
 
 def read_sheet(picture: Image.Image, characters: Sequence[Word] = ()) -> Sheet | None:
@@ -77,7 +80,36 @@ def read_sheet(picture: Image.Image, characters: Sequence[Word] = ()) -> Sheet |
         table.surroundings += [line for note in notes for line in note.lines]
         passages = [passage for passage in passages if passage not in notes]
     unread = [*_unread_titles(tables, illegible, page), *loose_figures(free, page)]
-    return Sheet(straight, tables, passages, list(dict.fromkeys(unread)))
+    return Sheet(straight, tables, passages, list(dict.fromkeys(unread)), _sideways(tables, illegible, page))
+
+
+def read_sideways(picture: Image.Image, sheet: Sheet) -> Sheet | None:
+    """The tables that are printed on their side. With the rest of the picture blank, it is turned."""
+    if sheet.sideways is None:
+        return None
+    left, top, right, bottom = map(
+        round, sheet.straight.original_place(sheet.sideways).clipped(Box(0, 0, *picture.size))
+    )
+    part = picture.crop((left, top, right, bottom))
+    alone = Image.new("RGB", picture.size, tuple(ImageStat.Stat(part).median))
+    alone.paste(part, (left, top))
+    turned = read_sheet(alone)
+    return turned if turned and turned.tables else None
+
+
+def _sideways(tables: list[Grid], illegible: list[Grid], page: Page) -> Box | None:
+    """Figures on their side are read as stray signs, so the place of the words is widened over those."""
+    reach = MAX_SIDEWAYS_GAP * page.letter_height
+    upright = [table.place.grown(reach) for table in tables]
+    labels = [label for label in page.side_labels if not any(box.holds(label.box) for box in upright)]
+    if len(labels) < MIN_SIDEWAYS_LABELS and not any(names_table(label.text) for label in labels):
+        return None
+    place = bounds(label.box for label in labels)
+    signs = [phrase.box for phrase in outside(tables, page) if not is_wordy(phrase.text)]
+    others = [*signs, *page.icons, *(table.place for table in illegible)]
+    while near := [box for box in others if place.grown(reach).overlaps(box) and not place.contains(box)]:
+        place = bounds([place, *near])
+    return place.grown(reach / 2)
 
 
 def _unread_titles(tables: list[Grid], illegible: list[Grid], page: Page) -> list[str]:
@@ -125,6 +157,9 @@ def _tidy(table: Grid) -> None:
     for cell in dict.fromkeys(table.rows[0]):
         cell.text = f"{text_of(cell.upper)} {cell.text}".strip()
         cell.text = re.sub(r"(?<=[a-z]{6})\.$", "", cell.text)
+    for cell in table.cells:
+        if _is_split_diagonally(cell):
+            cell.text, cell.is_doubtful = " / ".join(phrase.text for phrase in cell.phrases), True
     corner, *headings = table.rows[0]
     if not corner.text and [row[0].text for row in table.rows[1:]] in _WHOLE_DICE and len(headings) > 1:
         corner.text = "Roll"  # the word may be a picture of a die
@@ -139,6 +174,14 @@ def _tidy(table: Grid) -> None:
         table.rows[0][0].text, table.rows[0][1].text = "Roll", "Result"
         for _, result in table.rows[1:]:
             result.text = result.text.lstrip("= ")
+
+
+def _is_split_diagonally(cell: Cell) -> bool:
+    """One result at its upper left and another at its lower right. Only the sheet's key says which counts."""
+    if len(cell.phrases) != 2 or is_wordy(cell.text) or "-" in cell.text.split():
+        return False
+    upper, lower = (phrase.box for phrase in cell.phrases)
+    return lower.top > upper.y and lower.left > upper.right - 0.2 * upper.width
 
 
 def _others(table: Grid, tables: list[Grid]) -> list[Box]:

@@ -75,6 +75,20 @@ def test_a_sheet_gives_calculators_a_terrain_chart_and_text(importer):
     importer.library()
 
 
+def test_a_table_on_its_side_beside_an_upright_one(importer):
+    fire, assault = invented.fire_chart(Random(3)), invented.assault_chart(Random(3))
+    upright, turned = (
+        as_picture(draw_pdf([[chart]], Style("Helvetica", "ruled")), 130) for chart in (fire, assault)
+    )
+    turned = turned.rotate(90, expand=True)
+    sheet = Image.new("RGB", (upright.width + turned.width, max(upright.height, turned.height)), "white")
+    sheet.paste(upright)
+    sheet.paste(turned, (upright.width, 0))
+    importer("aid.png", saved(sheet, "PNG"))
+    for chart in (fire, assault):
+        assert grid(importer, chart.title.lower().replace(" ", "-")) == printed(chart)
+
+
 @pytest.mark.parametrize(
     ("make", "style", "degrees"),
     [

@@ -327,4 +327,6 @@ def is_table(block: Block, page: Page) -> bool:
         for column in columns
     )
     has_headings = not any(is_sentence(phrase.text) for phrase in rows[0])
-    return has_short_column and has_headings and len(rows) >= 0.35 * len(block.tiers)
+    has_figures = any(len(column) > 3 and not mostly(map(is_wordy, column), 0.3) for column in columns[1:])
+    is_dense = len(rows) >= 0.35 * len(block.tiers) or (has_figures and len(columns) > 2 and len(rows) > 3)
+    return has_short_column and has_headings and is_dense

@@ -23,7 +23,7 @@ from refapp.importers.pictures.words import Line, Page
 # In heights of a letter:
 WIDE_GAP = 1.6  # no space between words is as wide
 MAX_OVERHANG = 0.6  # of text past the side of its cell
-MAX_WRAP_GAP = 0.95  # from the baseline of a cell's line to the top of its next
+MAX_WRAP = 1.95  # from the baseline of a cell's line to that of its next
 
 
 def misplaced_cells(grid: Grid, page: Page) -> set[Cell]:
@@ -162,7 +162,8 @@ def _without_figures(grid: Grid, page: Page) -> Iterator[Cell]:
 
 def wraps(upper: Line, lower: Line, page: Page) -> bool:
     """Whether one phrase stands under another as the lines of a cell do."""
-    is_close = 0 < lower.box.top - upper.box.bottom < MAX_WRAP_GAP * page.letter_height
+    size = max(page.letter_height, upper.box.height)
+    is_close = 0.8 < (lower.box.bottom - upper.box.bottom) / size < MAX_WRAP
     is_under = is_close and lower.box.shared_width(upper.box) > 0
     return is_under and not is_ruled_between(upper.box, lower.box, page.horizontals)
 

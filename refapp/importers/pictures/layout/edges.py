@@ -8,7 +8,7 @@ from statistics import median
 from refapp.importers.charts.words import names_dice
 from refapp.importers.geometry import Box, bounds
 from refapp.importers.pictures.layout.blocks import columns_under
-from refapp.importers.pictures.layout.check import MAX_WRAP_GAP, wraps
+from refapp.importers.pictures.layout.check import wraps
 from refapp.importers.pictures.layout.grid import Cell, Grid, is_like, phrases_in, row_of
 from refapp.importers.pictures.layout.lines import (
     Level,
@@ -117,13 +117,12 @@ def _add_last_lines(grid: Grid, free: list[Line], page: Page) -> None:
         if not table.grown(unit, inf).contains(box) or not all(spans):
             return
         is_named = spans[0] == [0] and len(line) > 1
-        is_close = box.top - grid.box.bottom < MAX_WRAP_GAP * unit
         is_next_roll = is_roll(line[0].text) and rolls_go_on(
             [row[0].text for row in grid.rows], [line[0].text]
         )
         if is_named and is_next_roll and box.top - grid.box.bottom < MAX_ROW_GAP * unit:
             grid.rows.append(row_of(line, grid))
-        elif is_close and _is_rest(line, spans, last, is_inside, page):
+        elif _is_rest(line, spans, last, is_inside, page):
             for phrase, span in zip(line, spans, strict=True):
                 last[span[0]].phrases.append(phrase)
                 last[span[0]].text = text_of(in_reading_order(last[span[0]].phrases))
@@ -178,7 +177,8 @@ def add_lost_columns(grid: Grid, free: list[Line], page: Page) -> None:
     """A column beside a table is its own if the table's lines run across it, or if the table lacks it."""
     for is_left in (True, False):
         while cells := _column_beside(grid, _in_panel(grid, free, page), is_left, page):
-            if not (_is_within_lines(cells, grid, page) or _is_lacking(cells, grid, is_left)):
+            is_own = _is_within_lines(cells, grid, page) or _is_lacking(cells, grid, is_left)
+            if not (is_own and _is_in_step(cells, is_left, page)):
                 break
             phrases = phrases_in(cells)
             at = 0 if is_left else len(grid.columns)
@@ -188,7 +188,7 @@ def add_lost_columns(grid: Grid, free: list[Line], page: Page) -> None:
 
 
 def _column_beside(grid: Grid, free: list[Line], is_left: bool, page: Page) -> list[Cell]:
-    """A cell for each row, if the nearest phrases at a side are in step with most of the rows."""
+    """A cell for each row, if the nearest phrases at a side make a column."""
     table, unit = grid.place, page.letter_height
     side = grid.columns[0].left if is_left else grid.columns[-1].right
     level = [phrase for phrase in free if table.top < phrase.box.y < table.bottom]
@@ -204,9 +204,16 @@ def _column_beside(grid: Grid, free: list[Line], is_left: bool, page: Page) -> l
         band = min((cell.box for cell in row), key=lambda box: box.height)
         own = in_reading_order(phrase for phrase in phrases if band.top <= phrase.box.y < band.bottom)
         cells.append(Cell(place._replace(top=band.top, bottom=band.bottom), own, text_of(own)))
-    fit = [bool(cell.phrases) and cell.box.contains(box_of(cell.phrases), unit / 3) for cell in cells]
     is_one_column = mostly((len(line) == 1 for cell in cells for line in levels(cell.phrases)), 0.75)
-    return cells if is_one_column and mostly(fit, 0.6) else []
+    return cells if is_one_column else []
+
+
+def _is_in_step(cells: list[Cell], is_left: bool, page: Page) -> bool:
+    """With most of the rows. A column of results that has a heading may be nearly empty."""
+    slack = page.letter_height / 3
+    fit = [cell.box.contains(box_of(cell.phrases), slack) for cell in cells if cell.phrases]
+    is_headed = bool(cells[0].text) and len(fit) > 2 and all(fit[1:])
+    return sum(fit) > 0.6 * len(cells) or (is_headed and not is_left)
 
 
 def _inner_lines(grid: Grid, page: Page) -> list[Box]:
@@ -257,15 +264,19 @@ def _has_names(grid: Grid) -> bool:
 
 
 def has_column_beside(grid: Grid, free: list[Line], page: Page) -> bool:
-    """Whether short phrases in no table stand close beside nearly all its rows."""
+    """Whether short phrases in no table stand close beside most of its rows, or have a heading."""
     reach = (
         max(after.left - before.right for before, after in pairwise(grid.columns)) + 2 * page.letter_height
     )
     free = _in_panel(grid, free, page)
-    for cells in filter(None, (_column_beside(grid, free, is_left, page) for is_left in (True, False))):
+    for cells in (_column_beside(grid, free, is_left, page) for is_left in (True, False)):
+        if not cells:
+            continue
         is_near = -cells[0].box.shared_width(bounds(grid.columns)) < reach
         is_list = mostly(is_modifier(cell.text) or is_list_mark(cell.text) for cell in cells)
-        if is_near and _are_short(cells) and not is_list:
+        names = [cell.text for cell in cells if cell.text]
+        are_groups = bool(cells[0].text) and len(names) > 2 and all(len(name) <= MAX_CHARS for name in names)
+        if is_near and (are_groups or _are_short(cells)) and not is_list:
             return True
     return False
 
@@ -276,7 +287,16 @@ def is_piece(grid: Grid, free: list[Line], page: Page) -> bool:
     bands = [Box(max(a.left, b.left), a.y, min(a.right, b.right), b.y) for a, b in pairwise(lines)]
     beside = [phrase for phrase in free if phrase.box.shared_width(grid.place) < 0 and is_wordy(phrase.text)]
     is_cut = len(bands) > 1 and mostly((any(band.holds(p.box) for p in beside) for band in bands), 0.7)
-    return is_cut and not grid.is_ruled
+    return not grid.is_ruled and (is_cut or _do_headings_go_on(grid, free, page))
+
+
+def _do_headings_go_on(grid: Grid, free: list[Line], page: Page) -> bool:
+    """Whether more short headings follow its last, over columns of icons."""
+    last = grid.rows[0][-1].box
+    strip = last._replace(left=last.right, right=last.right + 4 * last.width)
+    more = [phrase for phrase in free if strip.holds(phrase.box) and len(phrase.text) <= MAX_CHARS]
+    under = strip._replace(top=last.bottom, bottom=grid.place.bottom)
+    return len(more) > 2 and any(map(under.overlaps, page.icons))
 
 
 def _shares_results(cells: list[Cell], others: list[Cell]) -> bool:

@@ -119,7 +119,7 @@ def _is_heading_row(above: list[list[Cell]], row: list[Cell], body: list[list[Ce
     ]
     if not own:
         return row[0] is upper[0]  # otherwise it is the name of a section
-    if heads_rolls(name) and not any(heads_rolls(other[0].text) for other in body):
+    if heads_rolls(name) and not any(heads_rolls(other[0].text) for other in body if other[0] is not row[0]):
         return True
     is_unnamed = row[0] is upper[0] or (not name and mostly(bool(other[0].text) for other in body))
     if not is_unnamed and has_digit(name) and mostly(has_digit(other[0].text) for other in body):

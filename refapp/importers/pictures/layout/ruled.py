@@ -1,5 +1,6 @@
 """Tables whose every cell is marked out by lines or shading. A cell may be empty, merged or long."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 from refapp.importers.geometry import Box, bounds
@@ -39,8 +40,8 @@ def find_ruled_grids(page: Page) -> list[Grid]:
         if _is_table(rows):
             parts.append(rows)
     grids = [part for rows in _joined_sections(parts, page) for part in parted(_grid(rows), page)]
-    tables = [_without_blanks(grid.rows) for grid in grids]
-    return [_grid(rows) for rows in tables if _is_table(rows)]
+    tables = [(_without_blanks(grid.rows), grid.surroundings) for grid in grids]
+    return [replace(_grid(rows), surroundings=taken) for rows, taken in tables if _is_table(rows)]
 
 
 def _box(rows: Rows) -> Box:

@@ -45,7 +45,7 @@ def find_tables(page: Page) -> list[Grid]:
         drop_specks(table)
         others = [other.box for other in tables if other is not table]
         add_headings(table, outside(tables, page), others, page)
-        if not table.is_ruled:
+        if not (table.is_ruled or table.is_list):
             merge_ruled_cells(table, page)
     free = outside(tables, page)
     for table in tables:
