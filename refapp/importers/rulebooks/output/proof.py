@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 
 from refapp.importers.phrases import shorten
 from refapp.importers.rulebooks.characters import LEADER, without_icons
-from refapp.importers.rulebooks.paragraphs import PrintedLine
+from refapp.importers.rulebooks.paragraphs import PrintedLine, prose_words
 from refapp.importers.rulebooks.structure.sections import Finding, Section
 
 MIN_LOST_LETTERS = 8  # fewer are a page number, a thumb tab or the value on a counter
@@ -25,16 +25,18 @@ def proofread(
     book = _ImportedText(sections, cards)
     spellings = [_letters(line.text) for line in printed]
     repeats, all_printed = Counter(spellings), "".join(spellings)
+    with_contents = {line.sheet for line in printed if _letters(line.text[-20:]).endswith("contents")}
     lost, doubled, parted = [], [], []
     for line, letters, below in zip(printed, spellings, [*spellings[1:], ""], strict=True):
         if len(letters) < MIN_LOST_LETTERS:
             continue
         text = book.text[line.sheet]
         if letters not in text:
-            is_left_out = LEADER.strip() in line.text or _NAVIGATION.search(letters)
+            is_listed = line.sheet in with_contents and prose_words(line.text) < 3
+            is_left_out = is_listed or LEADER.strip() in line.text or _NAVIGATION.search(letters)
             if not (is_left_out or repeats[letters] >= MIN_RUNNING_HEAD or book.has_words_of(line)):
                 lost.append(book.finding(line))
-        elif line.goes_on and letters + below[:MIN_LOST_LETTERS] not in text:
+        elif line.goes_on and letters + below[:MIN_LOST_LETTERS] not in text + book.apart[line.sheet]:
             parted.append(book.finding(line))
         elif _is_doubled(letters, text, all_printed):
             doubled.append(book.finding(line))

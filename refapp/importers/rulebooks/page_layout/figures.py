@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from refapp.importers.geometry import Box, bounds
+from refapp.importers.rulebooks.characters import ICON
 from refapp.importers.rulebooks.numbers import is_bare_number, opens_rule
 from refapp.importers.rulebooks.page_layout.model import (
     Body,
@@ -79,7 +80,9 @@ class FigureFinder:
         groups = touching_groups(art, 0.5)
         if len(groups) > MAX_FIGURES:
             groups = touching_groups(art, FIGURE_GAP * self.body.size)
-        pieces = [bounds(art[index] for index in group) for group in groups][:MAX_FIGURES]
+        pieces = [
+            piece for group in groups[:MAX_FIGURES] for piece in self._pieces([art[at] for at in group])
+        ]
         figures = self._joined(
             [_Figure(box) for box in pieces if not (self._place_badge(box) or self._place_as_icon(box))]
         )
@@ -94,9 +97,26 @@ class FigureFinder:
         figures = self._joined(figures)
         self._add_callouts([figure for figure in figures if not self._is_page_edge(figure)], art)
         taken = {fragment for figure in figures for fragment in figure.fragments}
-        self.page.fragments = [fragment for fragment in self.page.fragments if fragment not in taken]
+        text = [fragment for fragment in self.page.fragments if fragment not in taken]
+        self.page.fragments = [one for one in text if not self._is_left_in_figure(one, text, figures)]
         shown = [figure for figure in figures if not self._is_page_edge(figure)]
         return [self._with_caption(self._inset(figure)) for figure in shown]
+
+    def _pieces(self, touching: list[Box]) -> list[Box]:
+        """One picture, unless that would take in running text. Then it may be two, whose shadows meet."""
+        whole = bounds(touching)
+        covered = [line.box for line in self._prose if whole.contains(line.box)] if len(touching) > 1 else []
+        if all(any(box.overlaps(line) for box in touching) for line in covered):
+            return [whole]
+        groups = touching_groups(touching, -self.body.size / 2)
+        return [bounds(touching[index] for index in group) for group in groups][:MAX_FIGURES]
+
+    def _is_left_in_figure(self, icon: Fragment, text: list[Fragment], figures: list[_Figure]) -> bool:
+        """Whether it is an icon whose line has become a figure's label."""
+        if not ICON.fullmatch(icon.text) or not any(figure.box.holds(icon.box) for figure in figures):
+            return False
+        reach = icon.box.grown(2 * self.body.size, -1)
+        return not any(one.words and reach.touches(one.box) for one in text)
 
     @property
     def tints(self) -> list[Box]:
@@ -170,6 +190,8 @@ class FigureFinder:
         if len(within) != 1 or not within[0].text.isdecimal() or not beside:
             return False
         line = min(beside, key=lambda fragment: fragment.baseline)
+        if line.text[0].islower():
+            return False  # it refers to a page, in the middle of a sentence
         self.page.fragments.remove(within[0])
         self.page.fragments.append(
             icon_fragment(f"{within[0].text}.", box._replace(right=line.left - 2), line)
@@ -254,9 +276,7 @@ class FigureFinder:
         if any(behind.contains(one) != behind.contains(other) for behind in self.backgrounds):
             return False
         if shared.height > 0.3 * min(one.height, other.height):  # side by side: in one column?
-            spanned = any(
-                text.left < both.centre[0] - em and text.right > both.centre[0] + em for text in prose
-            )
+            spanned = any(text.left < shared.x - em and text.right > shared.x + em for text in prose)
             return shared.width > -0.5 * em or spanned or not prose
         # Counters above each other may each stand beside a paragraph or a name of their own.
         reach = inner._replace(left=inner.left - 2 * em, right=inner.right + 2 * em)

@@ -33,6 +33,9 @@ _POINTERS = [
         rf"\b(?:in|see) (?:the|this) (?:\w+ing )?(?P<word>{_FIGURE})(?=[,.;:)])",
     )
 ]
+_UNPLACED = re.compile(
+    r"\b(?:the|this) (?:diagram|illustration|picture)\b(?! (?:of|on|in|at)\b)", re.IGNORECASE
+)
 _TITLED = re.compile(rf"[“\"](?P<title>[^”\"]{{5,50}})[”\"] (?P<word>{_FIGURE}|example)\b")
 _SURELY_FIGURE = re.compile(rf"{_FIGURE}|illustrated|pictured", re.IGNORECASE)
 _PAGE_STEPS = {"next": 1, "following": 1, "previous": -1, "preceding": -1}
@@ -127,6 +130,9 @@ class _Figures:
             found += [
                 (match, self._pointed_at(match, paragraph)) for match in pointer.finditer(paragraph.text)
             ]
+        if paragraph.areas and not found and (match := _UNPLACED.search(paragraph.text)):
+            near = (self._beside(paragraph, side, NEAR) for side in ("right", "left", "below", "above"))
+            found += [(match, figure) for figure in near if figure][:1]
         return [
             (match[0], figure) for match, figure in found if figure or _SURELY_FIGURE.fullmatch(match["word"])
         ]

@@ -5,12 +5,19 @@ from collections import Counter
 
 from refapp.importers.rulebooks.long_tables import continues_table, extend_table
 from refapp.importers.rulebooks.numbers import opening
-from refapp.importers.rulebooks.paragraphs import LIST_LABEL, SMALL_WORDS, Paragraph, ends_sentence
+from refapp.importers.rulebooks.paragraphs import (
+    LIST_LABEL,
+    SMALL_WORDS,
+    Paragraph,
+    ends_sentence,
+    prose_words,
+)
 from refapp.importers.rulebooks.styled_text import styles_of, substitute, with_styles
 
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _BROKEN = re.compile(r"(?<![^\W\d_])([^\W\d_]++)[-‐]\n([^\W\d_]+)")
 _CLOSED_UP = re.compile(r"(?<=\w[-/—–])\n|(?<=[\u3000-\u9fff])\n(?=[\u3000-\u9fff])")  # Chinese, Japanese
+_QUANTITY_IN_PROSE = re.compile(r"\d+ [a-z][^.]*\.\s[A-Z]")  # "3 hexes meet. See", and no line of a list
 _SUFFIXES = {"able", "age", "ally", "less", "ship", "ward", "wards"}
 
 
@@ -45,7 +52,11 @@ def _start_of(paragraph: Paragraph, earlier: list[Paragraph]) -> Paragraph | Non
 def _continues(last: Paragraph, paragraph: Paragraph) -> bool:
     if last.prominence or paragraph.prominence or paragraph.depth:
         return False
-    if len(last.text) < 40 or ends_sentence(last.text) or LIST_LABEL.match(paragraph.text):
+    if ends_sentence(last.text) or LIST_LABEL.match(paragraph.text):
+        return False
+    if _QUANTITY_IN_PROSE.match(paragraph.text) and last.text[-1].islower() and prose_words(last.text) >= 3:
+        return True
+    if len(last.text) < 40:
         return False
     if paragraph.text[0].islower() or last.text.rpartition(" ")[2] in SMALL_WORDS - {"and", "or"}:
         return True

@@ -35,6 +35,7 @@ _LINE_END_HYPHENS = "\x02\ufffe"  # how PDFium marks a hyphen at the end of a li
 _DRAWN_HYPHEN = re.compile("(?<!-)\xad")
 _WORD = re.compile(rf"[^\s{_LINE_END_HYPHENS}]+[{_LINE_END_HYPHENS}]?")
 _BEFORE_LOST_SPACE = re.compile(r"[a-z](?=[A-Z][a-z])|\d\.?(?=[a-z]{3})")
+_ENDS_IN_MARK = re.compile(r"[\w)][1-9]$")
 _SYMBOLS = {0xF000 + code: sign for code, sign in SYMBOL_FONT.items()}
 _FILL_AND_STROKE = 2  # how word processors embolden a font that has no bold
 _ITALIC_FLAG, _FORCE_BOLD_FLAG = 1 << 6, 1 << 18
@@ -228,12 +229,23 @@ class _Reader:
             left, right, baseline = east - x, east - box.left, y - south
         else:
             left, right, baseline = north - y, north - box.bottom, east - x
+        if (
+            _ENDS_IN_MARK.search(text)
+            and not kind.turns
+            and self._is_raised(first + len(text) - 1, y, kind.size)
+        ):
+            text = text[:-1] + raised(text[-1])
         if text[-1] in _LINE_END_HYPHENS:
             text = text[:-1] + "-"
         if "Symbol" in kind.face:
             text = text.translate(_SYMBOLS)
         text = with_accents(printable(text))
         return Word(text, left, max(right, left), baseline, kind, index=first) if text else None
+
+    def _is_raised(self, index: int, baseline: float, size: float) -> bool:
+        """A font may have raised digits of its own, which a file stores as plain ones of full size."""
+        bottom: float = self.textpage.get_charbox(index)[1]
+        return bottom - baseline > size / 4
 
     def _type_at(self, index: int) -> Type:
         run = raw.FPDFText_GetTextObject(self.handle, index)
