@@ -34,7 +34,7 @@ def import_file(
     options = replace(options, title=" ".join(clean(options.title or "").split()) or None)
     importer = importer_by_suffix(path, options.kind)
     if importer is None:
-        kind = options.kind or detect_kind(path, options)
+        kind = options.kind or _earlier_kind(path, target, options) or detect_kind(path, options)
         importer = importer_by_suffix(path, kind) or importer_by_kind(kind)
     check_size(path, importer.max_bytes)
     source = _source(path, importer.kind, options, is_pasted)
@@ -49,6 +49,14 @@ def import_file(
             chart_id = Path(next(iter(draft.files))).stem
             source = Source("chart", chart_id, chart_id)
     return save(draft, source, target, options)
+
+
+def _earlier_kind(path: Path, target: Target, options: Options) -> str | None:
+    """A PDF is read as it was the last time, so that a new import keeps its entries and adds no twins."""
+    for kind in ("rules", "chart") if path.suffix.lower() == ".pdf" else ():
+        if earlier_files(target.folder, _source(path, kind, options, is_pasted=False), options.replaces):
+            return kind
+    return None
 
 
 def _unused_answers(options: Options, draft: Draft) -> Draft:

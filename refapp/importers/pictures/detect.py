@@ -10,6 +10,7 @@ from refapp.importers.pictures.layout.lines import mostly, names_table
 
 MAX_UNNAMED_PAGES = 4  # unless it calls itself an aid
 MAX_NUMBERED_RULES = 2  # to a page; an aid may quote a few
+FULL_PAGE = 400  # words: they leave no room for a chart that is a picture
 MIN_WORDS = 15  # with fewer, it is a scan
 
 _AID_NAME = re.compile(
@@ -34,8 +35,6 @@ def is_aid(path: Path) -> bool:
 
 def _reads_as_aid(document: pdfium.PdfDocument, name: str) -> bool:
     is_short, is_named = len(document) <= MAX_UNNAMED_PAGES, bool(_AID_NAME.search(name))
-    if is_named and is_short:
-        return True
     # Most books show on their first page that they are none, which spares reading the others twice.
     is_all_tables = all(_has_table_title(document[index]) for index in range(max(len(document) - 1, 1)))
     if not (is_named or is_short or is_all_tables):
@@ -46,12 +45,18 @@ def _reads_as_aid(document: pdfium.PdfDocument, name: str) -> bool:
     words = " ".join(lines).split()
     if len(words) < MIN_WORDS:
         return is_named or mostly((is_cell for page in document for is_cell in _short_outlines(page)), 0.35)
+    codes = [bool(_CODE.fullmatch(word)) for word in words]
+    has_title = any(_is_short(line) and names_table(line) for line in lines)
+    if len(words) > FULL_PAGE * len(pages) and not has_title and not mostly(codes, 0.2):
+        return False  # a summary in prose, which needs a book's columns and headings
+    if is_named and is_short:
+        return True
     rules = sum(bool(_NUMBERED_RULE.match(line)) and not names_table(line) for line in lines)
     has_rules = rules > MAX_NUMBERED_RULES * len(pages)
     if (is_named or is_titled or (is_all_tables and not is_short)) and not has_rules:
         return True
     # A fifth of the words of ordinary rules may be numbers and abbreviations.
-    return mostly((bool(_CODE.fullmatch(word)) for word in words), 0.45 if has_rules else 0.3)
+    return mostly(codes, 0.45 if has_rules else 0.3)
 
 
 def _is_short(line: str) -> bool:

@@ -3,11 +3,16 @@ import pytest
 from reportlab.pdfgen.canvas import Canvas
 
 from benchmarks.invented_book import invent, write_pdf
+from refapp.importers.detect import detect_kind
 from refapp.importers.draft import ImportRefused
+from refapp.importers.job import Options
 from refapp.importers.rulebooks.page_layout.model import Type, Word
 from refapp.importers.rulebooks.readers import pdf
 from refapp.importers.rulebooks.readers.pdf.words import _whole_words
+from refapp.importers.run import import_file
+from refapp.importers.store.games import Target
 from tests.importers.rulebooks.books import import_rulebook, read_book
+from tests.importers.rulebooks.test_drawn_pages import Book
 
 LINE = "A picket holds the ford until the column has crossed it."
 
@@ -175,3 +180,22 @@ def test_refusals_name_the_cause(drawn, saved, monkeypatch):
     monkeypatch.setattr(pdf, "MAX_PAGES", 1)
     with pytest.raises(ImportRefused, match="more than 1 pages"):
         import_rulebook(drawn([], []))
+
+
+def test_an_aid_that_is_all_prose_is_read_as_a_book(tmp_path):
+    book = Book(tmp_path / "player-aid.pdf")
+    for index in range(14):
+        book.prose(40, 40 + 50 * index)
+    book.save()
+    assert detect_kind(book.path, Options()) == "rules"
+
+
+def test_a_pdf_that_came_in_as_a_book_is_read_as_one_again(tmp_path):
+    book = Book(tmp_path / "charts.pdf")
+    book.rule(40, 60, "1.1 Fords")
+    book.save()
+    target = Target(tmp_path / "mine")
+    reports = [
+        import_file(book.path, target, Options(kind=kind), lambda *_: None) for kind in ("rules", None)
+    ]
+    assert [report["kind"] for report in reports] == ["rules", "rules"]
