@@ -4,7 +4,7 @@ import pytest
 from PIL import Image, ImageDraw
 from reportlab.lib.utils import ImageReader
 
-from refapp.importers.rulebooks.page_layout.tables.confidence import is_sound
+from refapp.importers.rulebooks.page_layout.tables.verify.wording import is_sound
 from tests.importers.rulebooks.books import import_rulebook, read_book
 from tests.importers.rulebooks.test_drawn_pages import GRID, Book, tables
 
@@ -44,11 +44,10 @@ def only_picture(book):
             ["Gun", "1", "6", "Far"],
             ["Cart", "3", "0", "None"],
         ],
-        [["1-3", "The picket holds.\n4 The picket runs."], ["5-6", "It rallies."]],
         [["Order", "Effect"], ["Hold", "The picket stays if it is next to"], ["Run", "a ford."]],
         [["Unit", "Notes"], ["Picket (on", "Slow"], ["foot)", "Weak"]],
     ],
-    ids=["a sketch of a map", "joined figures", "joined rolls", "split sentence", "split brackets"],
+    ids=["a sketch of a map", "joined figures", "split sentence", "split brackets"],
 )
 def test_cells_that_cannot_be_right_are_a_picture(book, rows):
     book.table(40, 140, rows, GRID)

@@ -18,9 +18,7 @@ from refapp.importers.rulebooks.paragraphs import Icons
 MAX_ICON = 7  # in ems: a counter or a hex of terrain, and no card
 ICON_REACH = 3  # in ems, from the table's side to a column of icons
 MIN_ICON = 3  # in points; anything smaller is a dot or a line
-MIN_COVERED = 0.25  # of a picture behind it; a table that covers less is a part of that picture
 MARGIN = 0.2  # of a picture, on each side, may be blank
-BACKGROUND = 0.6  # of the page
 
 _PICTURES = (Shape.IMAGE, Shape.ART)
 
@@ -44,8 +42,6 @@ class CellPictures:
 
     def beside(self, grid: TextGrid) -> list[Fragment] | None:
         """The icons in the rows of a table with no rulings. None if its words are the labels of pictures."""
-        if self._is_in_picture(grid.box):
-            return None
         fragments = [fragment for line in grid.lines for fragment in line.fragments]
         places = []
         for picture in self._near(grid):
@@ -58,18 +54,12 @@ class CellPictures:
             places.append((picture, _nearest(picture, level)))
         return [self.as_icon(picture, beside) for picture, beside in places]
 
-    def _is_in_picture(self, box: Box) -> bool:
-        assert self.page.sheet
-        background = BACKGROUND * self.page.sheet.width * self.page.sheet.height
-        behind = [drawn for shape, drawn in self.drawings if shape in _PICTURES and drawn.holds(box)]
-        return any(box.area / MIN_COVERED < drawn.area < background for drawn in behind)
-
     def _near(self, grid: TextGrid) -> list[Box]:
         """Those in the table and in a column beside it. A picture or two beside it are figures."""
         box, em = grid.box, grid.lines[0].size
         parts = self.within(box.grown(ICON_REACH * em + MAX_ICON * em / 2, em / 2))
         found = joined([part for part in parts if not part.contains(box)])
-        near = [one for one in found if one.shared_width(box) > -ICON_REACH * em and not one.contains(box)]
+        near = [one for one in found if one.shared_width(box) > -ICON_REACH * em]
         inside = [picture for picture in near if box.overlaps(picture)]
         return inside if len(near) - len(inside) < max(2, len(grid.lines) / 4) else near
 

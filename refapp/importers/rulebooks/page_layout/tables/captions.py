@@ -1,16 +1,31 @@
 """Tables that stand side by side. Read as lines, their titles would run together and lose their tables."""
 
-from itertools import combinations
+from itertools import combinations, takewhile
 
 from refapp.importers.geometry import Box, bounds
 from refapp.importers.rulebooks.numbers import opens_rule
-from refapp.importers.rulebooks.page_layout.model import Body, Fragment, Inset, Page, rows, text_of
+from refapp.importers.rulebooks.page_layout.model import (
+    Body,
+    Fragment,
+    Inset,
+    Page,
+    rows,
+    text_of,
+    wrapped_text,
+)
 from refapp.importers.rulebooks.page_layout.sidebars import length
 from refapp.importers.rulebooks.page_layout.tables.text.cells import table_lines
-from refapp.importers.rulebooks.paragraphs import BOLD_LINE, Paragraph, could_be_title, ends_sentence
+from refapp.importers.rulebooks.paragraphs import (
+    BOLD_LINE,
+    LARGE_TYPE,
+    Paragraph,
+    could_be_title,
+    ends_sentence,
+)
 
 # In ems.
 MAX_TITLE_GAP = 2.5
+MAX_NOTE_HEIGHT = 8  # a title and five lines
 MAX_OVERHANG = 3  # of a title over the sides of a narrow table
 
 
@@ -19,16 +34,33 @@ def with_titles(tables: list[Inset], page: Page, body: Body) -> list[Inset]:
     if not any(one.box.shared_height(other.box) > 0 for one, other in combinations(tables, 2)):
         return tables
     for inset in tables:
-        if title := _title_over(inset.box, page.fragments, body.size):
+        note = _note_over(inset.box, page.fragments, body.size)
+        under_title = bounds([inset.box, *(fragment.box for fragment in note)])
+        if title := _title_over(under_title, page.fragments, body.size):
             assert page.sheet
-            box = bounds(fragment.box for fragment in title)
+            box = bounds(fragment.box for fragment in title + note)
+            areas = [page.sheet.area(box)]
             prominence = max(BOLD_LINE, round(max(one.size for one in title) / body.size, 2))
-            heading = Paragraph(text_of(title), prominence, page.label, areas=[page.sheet.area(box)])
-            inset.paragraphs.insert(0, heading)
+            notes = [Paragraph(wrapped_text(note), page=page.label, areas=areas)] if note else []
+            inset.paragraphs[:0] = [Paragraph(text_of(title), prominence, page.label, areas=areas), *notes]
             inset.box = bounds((inset.box, box))
-            page.fragments = [fragment for fragment in page.fragments if fragment not in title]
+            page.fragments = [fragment for fragment in page.fragments if fragment not in title + note]
     in_tables = sum(len(paragraph.words) for inset in tables for paragraph in inset.paragraphs)
     return _in_rows(tables, body.size) if in_tables > length(page.fragments) else tables
+
+
+def _note_over(box: Box, fragments: list[Fragment], em: float) -> list[Fragment]:
+    """A short paragraph that stands between a table and its title, which is in larger type."""
+    column = box.grown(em)._replace(top=box.top - MAX_NOTE_HEIGHT * em, bottom=box.top)
+    lines = rows([one for one in fragments if column.contains(one.box) and not one.rise])[::-1]
+    note = list(takewhile(lambda line: line[0].size == lines[0][0].size, lines))
+    is_under_title = len(note) < len(lines) and lines[len(note)][0].size > LARGE_TYPE * note[0][0].size
+    is_note = (
+        is_under_title
+        and ends_sentence(text_of(note[0]))
+        and box.top - note[0][0].baseline < MAX_TITLE_GAP * em
+    )
+    return [fragment for line in note for fragment in line] if is_note else []
 
 
 def _title_over(box: Box, fragments: list[Fragment], em: float) -> list[Fragment]:

@@ -28,7 +28,7 @@ from refapp.importers.rulebooks.page_layout.tables.unruled import (
     text_table,
 )
 from refapp.importers.rulebooks.page_layout.tables.verify import is_verified
-from refapp.importers.rulebooks.paragraphs import LARGE_TYPE, Paragraph, ends_sentence, table
+from refapp.importers.rulebooks.paragraphs import LARGE_TYPE, Paragraph
 
 MAX_PICTURED_CHARS = 200  # a longer cell is a paragraph
 MAX_PAGE_FRAGMENTS = 2000  # plain text may be one endless page, so only the lines near a table are looked at
@@ -61,7 +61,7 @@ def tables_among(lines: list[Line]) -> dict[int, tuple[list[Paragraph], int]]:
                 continue
             if is_contents(within, page) or _are_marked_as_contents(lines[start:end]):
                 mark_contents(lines[start:end])
-            elif (one := text_table(within, page)) and not _goes_on_from_prose(lines, start, end):
+            elif one := text_table(within, page):
                 found[start] = _paragraphs(one, page), end - start
     return {start: (paragraphs, count) for start, (paragraphs, count) in found.items() if paragraphs}
 
@@ -95,21 +95,12 @@ def _are_headings(lines: list[Line]) -> bool:
     return bool(titles) and titles[0] is lines[0] and min(steps) > MAX_WRAP_STEP
 
 
-def _goes_on_from_prose(lines: list[Line], start: int, end: int) -> bool:
-    """Whether a few widely spaced lines only finish the sentence above them."""
-    if not start or end - start >= FEW_ROWS:
-        return False
-    above, first = lines[start - 1], lines[start]
-    is_full = above.block == first.block and above.right > above.margin - above.size
-    return is_full and first.text[0].islower() and not first.bold and not ends_sentence(above.text)
-
-
 def _paragraphs(found: TextTable, page: Page) -> list[Paragraph]:
     grid = found.grid
     if items := as_list(found, page):
         return items
     if is_verified(found, page):
-        return table(found.rows, page.label, [page.sheet.area(grid.box)] if page.sheet else [])
+        return found.paragraphs(page)
     is_prose = len(grid.columns) == 2 and max(len(row[1]) for row in found.rows) > MAX_PICTURED_CHARS
     if page.sheet and is_prose and not any("\n" in row[0] for row in found.rows):
         return []  # paragraphs beside their labels read as well as running text, and better than a picture

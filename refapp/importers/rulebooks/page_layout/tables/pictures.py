@@ -1,49 +1,20 @@
-"""Tables that are shown as pictures, and the stray cells round a table that show it to be only a piece."""
+"""Tables that are shown as pictures, with the stray cells round them."""
 
 from collections import defaultdict
-from itertools import pairwise, permutations
+from itertools import permutations
 
 from refapp.importers.geometry import Box, bounds
-from refapp.importers.rulebooks.heading_rows import is_emphasised
 from refapp.importers.rulebooks.numbers import opens_rule
-from refapp.importers.rulebooks.page_layout.insets import without_side_labels
-from refapp.importers.rulebooks.page_layout.model import Fragment, Page, Shape, rows, wrapped_text
+from refapp.importers.rulebooks.page_layout.model import Fragment, Page, rows, wrapped_text
 from refapp.importers.rulebooks.page_layout.tables.model import PageTable
 from refapp.importers.rulebooks.page_layout.tables.text.cells import MAX_WRAP_STEP, is_result, table_lines
-from refapp.importers.rulebooks.page_layout.tables.text.columns import FEW_ROWS, MOST, Columns
-from refapp.importers.rulebooks.page_layout.tables.text.extent import MAX_ROW_STEP
-from refapp.importers.rulebooks.page_layout.tables.text.neighbours import may_be_more_of
-from refapp.importers.rulebooks.paragraphs import BULLET, LIST_LABEL, Area, Paragraph
+from refapp.importers.rulebooks.page_layout.tables.text.columns import FEW_ROWS, MOST
+from refapp.importers.rulebooks.paragraphs import LIST_LABEL, Area, Paragraph
 
 MAX_COLUMN_GAP = 6  # in ems
 MAX_LABEL_CHARS, MAX_HEADINGS_CHARS = 25, 33  # a longer line is running text
 MAX_PIECE_GAP = 0.008  # of the sheet's height: less than a line, so no title stands between them
 MAX_GROWTH = 60  # rows and columns that one table may gain
-
-
-def is_piece(table: PageTable, page: Page) -> bool:
-    """Whether more of it stands above or below it, or more results beside it."""
-    others, size = table.others(page), table.size
-    near = [table_lines([row])[0] for row in _nearest_rows(table.box, others, MAX_ROW_STEP * size)]
-    if table.is_ruled:  # its frame bounds the cells, but the headings or more rows may stand outside
-        near = [line for line in near if len(line.cells) > 1 and not is_emphasised(table.rows[0])]
-    results = _results_beside(table.box, page.fragments, MAX_COLUMN_GAP * size)
-    if not near and not results:
-        return False
-    lines = table_lines(rows(without_side_labels(table.fragments)))
-    columns = Columns(lines)
-    if len(columns) < 2:
-        return False
-    if any(may_be_more_of(line, lines, columns) for line in near):
-        return True
-    # Results are another table's if they stand much further off than its columns do, or by other lines.
-    widest_gap = max(after.left - before.right for before, after in pairwise(columns.all))
-    results = _results_beside(table.box, page.fragments, min(MAX_COLUMN_GAP * size, 1.5 * widest_gap + size))
-    marks = [
-        box for shape, box in page.drawings if shape in (Shape.FILL, Shape.RULING) and box.width > 4 * size
-    ]
-    apart = [box.grown(0, size) for box in marks if box.shared_width(table.box) < 0]
-    return bool(results) and not any(box.overlaps(one.box) for box in apart for one in results)
 
 
 def table_picture(table: PageTable, page: Page) -> Paragraph:
@@ -58,12 +29,12 @@ def _with_strays(table: PageTable, page: Page) -> Box:
     """The place of the table and of all the stray cells round it, so that a picture shows the whole."""
     box, size = bounds(one.box for one in table.fragments), table.size
     for _ in range(MAX_GROWTH):
-        strays = _results_beside(box, page.fragments, MAX_COLUMN_GAP * size)
-        for row in _nearest_rows(box, page.fragments, MAX_WRAP_STEP * size):
+        strays = results_beside(box, page.fragments, MAX_COLUMN_GAP * size)
+        for row in nearest_rows(box, page.fragments, MAX_WRAP_STEP * size):
             limit = MAX_HEADINGS_CHARS if row[0].baseline < box.top else MAX_LABEL_CHARS
             is_short = sum(len(one.text) for one in row) < limit and not opens_rule(row[0].text)
             is_short &= not row[-1].text.endswith(".") and row[0].size < 1.2 * size
-            if _is_row_of(row, box) or is_short:
+            if _is_row(row) or is_short:
                 strays += row
         if not strays:
             break
@@ -71,7 +42,7 @@ def _with_strays(table: PageTable, page: Page) -> Box:
     return box
 
 
-def _nearest_rows(box: Box, fragments: list[Fragment], reach: float) -> list[list[Fragment]]:
+def nearest_rows(box: Box, fragments: list[Fragment], reach: float) -> list[list[Fragment]]:
     """The line just above the box and the one just below it."""
     near = [one for one in fragments if one.left < box.right and box.left < one.right and not one.rise]
     above = [one for one in near if box.top - reach < one.box.bottom and one.box.y < box.top]
@@ -79,19 +50,12 @@ def _nearest_rows(box: Box, fragments: list[Fragment], reach: float) -> list[lis
     return rows(above)[-1:] + rows(below)[:1]
 
 
-def _is_row_of(row: list[Fragment], box: Box) -> bool:
-    label = row[0].text
-    if BULLET.match(label) or LIST_LABEL.match(label + " ") or opens_rule(label) or not label.strip("*†‡"):
-        return False
-    slack = MAX_COLUMN_GAP * row[0].size
-    return (
-        len(table_lines([row])[0].cells) > 1
-        and box.left - slack < row[0].left
-        and row[-1].right < box.right + slack
-    )
+def _is_row(row: list[Fragment]) -> bool:
+    """Several cells, and no item of a list."""
+    return len(table_lines([row])[0].cells) > 1 and not LIST_LABEL.match(row[0].text + " ")
 
 
-def _results_beside(box: Box, fragments: list[Fragment], gap: float) -> list[Fragment]:
+def results_beside(box: Box, fragments: list[Fragment], gap: float) -> list[Fragment]:
     """A column of results on either side, with one for nearly each line in the box."""
     level = [one for one in fragments if box.top < one.box.centre[1] < box.bottom and not one.rise]
     lines = [line for line in rows(level) if any(box.touches(one.box) for one in line)]
@@ -120,7 +84,8 @@ def with_pieces_joined(paragraphs: list[Paragraph]) -> list[Paragraph]:
                 continue
             box, other = Box(*whole.areas[0][1:]), Box(*piece.areas[0][1:])
             is_as_wide = box.shared_width(other) > MOST * max(box.width, other.width)
-            if box.holds(other) or (is_as_wide and box.grown(0, MAX_PIECE_GAP).overlaps(other)):
+            is_scrap = is_as_wide and len(piece.rows) < FEW_ROWS
+            if box.holds(other) or (is_scrap and box.grown(0, MAX_PIECE_GAP).overlaps(other)):
                 whole.areas = [Area(whole.areas[0].sheet, *bounds([box, other]))]
                 assert whole.picture.area
                 shown = bounds([Box(*whole.picture.area[1:]), other])

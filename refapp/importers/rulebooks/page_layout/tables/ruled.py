@@ -19,7 +19,6 @@ from refapp.importers.rulebooks.page_layout.model import (
 from refapp.importers.rulebooks.page_layout.sidebars import type_size
 from refapp.importers.rulebooks.page_layout.tables.art import MAX_ICON, CellPictures, joined
 from refapp.importers.rulebooks.page_layout.tables.captions import with_titles
-from refapp.importers.rulebooks.page_layout.tables.confidence import are_callouts
 from refapp.importers.rulebooks.page_layout.tables.diagrams import take_diagrams
 from refapp.importers.rulebooks.page_layout.tables.lattice import checks
 from refapp.importers.rulebooks.page_layout.tables.lattice.frames import (
@@ -32,7 +31,6 @@ from refapp.importers.rulebooks.page_layout.tables.lattice.frames import (
 )
 from refapp.importers.rulebooks.page_layout.tables.lattice.grid import Grid
 from refapp.importers.rulebooks.page_layout.tables.lattice.rows import (
-    from_top,
     only_row,
     tables_in,
 )
@@ -128,19 +126,24 @@ def _take_from_frame(frame: Frame, page: Page, body: Body, pictures: CellPicture
         return []  # shading alone may be anything, so its text must show that it is a table
     placed = _place_icons(icons, grid, pictures)
     tables = tables_in(grid)
-    if any(are_callouts(one.rows) for one in tables):
+    if any(checks.are_callouts(one.rows) for one in tables):
         return []
-    if not is_clear or not all(is_verified(one, page) for one in tables) or checks.has_wide_gaps(grid):
-        # Its lines may mark only some of the cells.
+    verdicts = [is_clear and is_verified(one, _without(tables, page)) for one in tables]
+    if not all(verdicts):  # its lines may mark only some of the cells
         if by_text := _from_text(frame, within + placed, page):
-            tables, is_clear = by_text, True
+            tables, verdicts = by_text, [True] * len(by_text)
         elif not frame.has_walls or not (is_clear or frame.is_closed):
             return []  # the table may reach beyond its shading or its lines
-    if len(tables) == 1 and not is_clear:  # what it takes for a title may be the headings
-        tables = [from_top(grid, tables[0])]
+    page.fragments = _without(tables, page).fragments
+    return [
+        Inset(one.box, one.paragraphs(page) if verified else [table_picture(one, page)])
+        for one, verified in zip(tables, verdicts, strict=True)
+    ]
+
+
+def _without(tables: list[PageTable], page: Page) -> Page:
     taken = {fragment for one in tables for fragment in one.fragments}
-    page.fragments = [fragment for fragment in page.fragments if fragment not in taken]
-    return [_inset(replace(one, is_clear=is_clear), page) for one in tables]
+    return replace(page, fragments=[fragment for fragment in page.fragments if fragment not in taken])
 
 
 def _icons_in_cells(grid: Grid, pictures: CellPictures, em: float) -> list[Box] | None:
@@ -182,10 +185,3 @@ def _from_text(frame: Frame, within: list[Fragment], page: Page) -> list[PageTab
         found = with_side_label(found, page)
         tables.append(found)
     return [] if left_out else tables
-
-
-def _inset(found: PageTable, page: Page) -> Inset:
-    assert page.sheet
-    if not is_verified(found, page):
-        return Inset(found.box, [table_picture(found, page)])
-    return Inset(found.box, table(found.rows, page.label, [page.sheet.area(found.box)]))

@@ -12,9 +12,8 @@ from refapp.importers.rulebooks.page_layout.model import (
     rows,
 )
 from refapp.importers.rulebooks.page_layout.tables.art import CellPictures, small_art
-from refapp.importers.rulebooks.page_layout.tables.confidence import is_sound
 from refapp.importers.rulebooks.page_layout.tables.lists import as_list
-from refapp.importers.rulebooks.page_layout.tables.pictures import is_piece, table_picture
+from refapp.importers.rulebooks.page_layout.tables.pictures import table_picture
 from refapp.importers.rulebooks.page_layout.tables.stretches import between_rulings, stretches
 from refapp.importers.rulebooks.page_layout.tables.text.cells import table_lines
 from refapp.importers.rulebooks.page_layout.tables.text.extent import (
@@ -29,7 +28,8 @@ from refapp.importers.rulebooks.page_layout.tables.unruled import (
     with_side_label,
 )
 from refapp.importers.rulebooks.page_layout.tables.verify import is_verified
-from refapp.importers.rulebooks.paragraphs import ends_sentence, table
+from refapp.importers.rulebooks.page_layout.tables.verify.whole import is_piece
+from refapp.importers.rulebooks.paragraphs import ends_sentence
 
 MAX_HEADINGS_HEIGHT = 15  # in ems, since headings may be turned on end
 MAX_BOXED_CHARS = 25  # a box with longer lines may hold columns of prose
@@ -79,19 +79,14 @@ def _between(box: Box, headings_end: float, page: Page) -> TextTable | None:
         return None
     if any(len(line.cells) == 1 and ends_sentence(line.cells[0].text) for line in lines[:depth]):
         return None  # the top line is the page's own
-    found = text_table(lines, page)
-    return (
-        found
-        if found and found.is_clear and is_sound(found.rows) and box.contains(found.grid.box, slack=4)
-        else None
-    )
+    return text_table(lines, page)
 
 
 def _take(found: TextTable, page: Page, pictures: CellPictures, is_whole: bool = False) -> Inset | None:
     assert page.sheet
     grid, own = found.grid, set(found.fragments)
     others = [fragment for fragment in page.fragments if fragment not in own]
-    if len(others) + len(own) > len(page.fragments) or any(grid.box.holds(one.box) for one in others):
+    if any(grid.box.holds(one.box) for one in others):
         return None
     is_plain = not any(grid.box.grown(3 * grid.lines[0].size).touches(one.box) for one in page.drawings)
     if is_plain and len(grid.columns) == 2 and grid.box.width < page.sheet.width / 2:
@@ -109,7 +104,7 @@ def _take(found: TextTable, page: Page, pictures: CellPictures, is_whole: bool =
     if items := as_list(whole, page):
         paragraphs = items
     elif is_verified(whole, page):
-        paragraphs = table(whole.rows, page.label, [page.sheet.area(box)])
+        paragraphs = whole.paragraphs(page)
     elif whole.grid.is_banded or (found.is_clear and whole.grid.is_headed):
         paragraphs = [table_picture(whole, page)]
     else:

@@ -14,10 +14,6 @@ from refapp.importers.rulebooks.page_layout.model import (
     touching_groups,
     wrapped_text,
 )
-from refapp.importers.rulebooks.page_layout.tables.confidence import (
-    are_captions,
-    is_sparse,
-)
 from refapp.importers.rulebooks.page_layout.tables.contents import is_contents
 from refapp.importers.rulebooks.page_layout.tables.model import PageTable
 from refapp.importers.rulebooks.page_layout.tables.text.cells import TableLine, table_lines
@@ -104,14 +100,7 @@ def _plain_table(lines: list[TableLine], page: Page) -> TextTable | None:
     # Where the widths of words are only estimates, an empty cell may be one that ran into its neighbour.
     is_guessed = not page.sheet and len(grid.columns) > 2 and not all(map(all, found[1:]))
     fragments = [fragment for line in lines for fragment in line.fragments]
-    is_doubtful = (
-        grid.is_doubtful
-        or are_labels
-        or is_guessed
-        or _are_lists(grid, found)
-        or is_sparse(found)
-        or are_captions(found)
-    )
+    is_doubtful = grid.is_doubtful or are_labels or is_guessed or _are_lists(grid, found)
     return TextTable(grid.box, found, cells, fragments, is_ruled=False, is_clear=not is_doubtful, grid=grid)
 
 

@@ -15,6 +15,7 @@ from refapp.importers.rulebooks.page_layout.tables.text.columns import FEW_ROWS
 MAX_CELL_CHARS = 1000  # with more, the lines part the columns of a page
 MAX_RULE_CHARS = 200  # a longer cell that starts with a rule's number is that rule
 MAX_LABEL_CHARS = 100  # if every column has longer cells, they are boxes of prose
+MIN_CALLOUT_CHARS = 25  # a shorter merged cell is a heading or a result
 MIN_FILLED = 0.2  # the share of a table's cells that hold something
 MAX_CUT = 0.15  # the share of the text that its lines may run through; more, and they lie behind it by chance
 
@@ -83,16 +84,6 @@ def _stands_alone(text: str) -> bool:
     return is_result(text) and not text.endswith(("/", ","))
 
 
-def has_wide_gaps(grid: Grid) -> bool:
-    """Whether a cell has wide gaps in several lines, which may be a column that no line marks."""
-    for (row, _), held in grid.contents.items():
-        lines = [line.cells for line in table_lines(rows(held)) if len(line.cells) > 1]
-        wide = sum(second.left - first.right > 2 * first.size for first, second, *_ in lines)
-        if wide > 2 and not grid.is_full_width(row):
-            return True
-    return False
-
-
 def _holds_several_rows(cells: list[list[Fragment]], bands: int) -> bool:
     """Whether the cells between two level lines have several labels, each with its values beside it."""
     labels, *others = cells
@@ -112,3 +103,10 @@ def _holds_several_rows(cells: list[list[Fragment]], bands: int) -> bool:
         and len(rows(values)) > 2
     )
     return not is_heading and ((len(starts) > 1 and (are_rolls or has_results)) or is_whole_body)
+
+
+def are_callouts(rows: list[list[str]]) -> bool:
+    """Boxes of prose that touch each other. As a table they have no headings and merged cells throughout."""
+    prose = [cell for row in rows for cell in row if len(cell) > MIN_CALLOUT_CHARS]
+    is_merged = len(prose) - len(set(prose)) > len(rows) * len(rows[0]) / 4
+    return is_merged and len(rows[0][0]) > MIN_CALLOUT_CHARS and not is_emphasised(rows[0])

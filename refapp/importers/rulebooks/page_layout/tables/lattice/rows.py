@@ -1,14 +1,12 @@
 """The tables in a grid, as rows of text."""
 
 from dataclasses import replace
-from itertools import dropwhile, pairwise, zip_longest
+from itertools import pairwise, zip_longest
 
-from refapp.importers.geometry import bounds
 from refapp.importers.rulebooks.heading_rows import is_emphasised, with_one_heading_row
-from refapp.importers.rulebooks.page_layout.model import Fragment, rows, wrapped_text
+from refapp.importers.rulebooks.page_layout.model import Fragment, wrapped_text
 from refapp.importers.rulebooks.page_layout.tables.lattice.grid import Grid
 from refapp.importers.rulebooks.page_layout.tables.model import PageTable
-from refapp.importers.rulebooks.page_layout.tables.text.cells import table_lines
 from refapp.importers.rulebooks.styled_text import join
 
 MAX_GROUP_TITLE_CHARS = 80  # a longer cell as wide as the frame is a note, and ends the table
@@ -73,15 +71,6 @@ def _table(grid: Grid, bands: list[int], texts: list[list[str]]) -> PageTable:
 def only_row(grid: Grid) -> list[str]:
     """Each cell of a grid that has one row, the empty ones too."""
     return [_cell_text(grid.contents.get(cell, [])) for cell in dict.fromkeys(grid.merged.values())]
-
-
-def from_top(grid: Grid, table: PageTable) -> PageTable:
-    """With the lines above it that have several cells."""
-    above = table_lines(rows([one for one in grid.fragments if one.box.y < table.box.top]))
-    headings = list(dropwhile(lambda line: len(line.cells) == 1, above))
-    fragments = [fragment for line in headings for fragment in line.fragments]
-    box = bounds([table.box, *(line.box for line in headings)])
-    return replace(table, box=box, fragments=fragments + table.fragments)
 
 
 def _cell_text(held: list[Fragment]) -> str:

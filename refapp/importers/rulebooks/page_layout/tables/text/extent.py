@@ -8,9 +8,8 @@ from itertools import pairwise
 
 from refapp.importers.rulebooks.heading_rows import emphasis_of
 from refapp.importers.rulebooks.numbers import opening, opens_rule
-from refapp.importers.rulebooks.page_layout.model import text_of
 from refapp.importers.rulebooks.page_layout.tables.text.cells import MAX_WRAP_STEP, Cell, TableLine, is_marker
-from refapp.importers.rulebooks.page_layout.tables.text.columns import ALIGNED, Columns, Cuts
+from refapp.importers.rulebooks.page_layout.tables.text.columns import ALIGNED, Columns
 from refapp.importers.rulebooks.page_layout.tables.text.neighbours import LOOK_BACK, is_more_of, is_value_line
 from refapp.importers.rulebooks.paragraphs import BULLET, LIST_LABEL, ends_sentence, is_title_case
 
@@ -45,18 +44,19 @@ def extents(lines: list[TableLine]) -> Iterator[range]:
         if not _is_row(lines[index]) or _is_title(lines, index):
             index += 1
             continue
-        stretch = range(index, _end(lines, index))
-        for part in _between_prose(lines, stretch):
-            start, end = max(part.start, done), part.stop
-            has_rows = sum(len(line.cells) > 1 for line in lines[start:end]) > 1
-            if has_rows and len(columns := Columns(lines[start:end])) > 1:
-                above = lines[max(done, start - MAX_ROWS_ABOVE) : start]
-                start -= len(lines_above(above, lines[start:end], columns))
-                while end < len(lines) and belongs_below(lines[end], lines[start:end], columns):
-                    end += 1
-                yield range(start, end)
-                done = end
-        index = max(done, stretch.stop)
+        start, end = index, _end(lines, index)
+        has_rows = sum(len(line.cells) > 1 for line in lines[start:end]) > 1
+        if has_rows and len(columns := Columns(lines[start:end])) > 1:
+            start -= len(
+                lines_above(lines[max(done, start - MAX_ROWS_ABOVE) : start], lines[start:end], columns)
+            )
+            while end < len(lines) and is_more_of(
+                lines[end], lines[max(start, end - LOOK_BACK) : end], columns
+            ):
+                end += 1
+            yield range(start, end)
+            done = end
+        index = end
 
 
 def _is_row(line: TableLine) -> bool:
@@ -81,27 +81,6 @@ def _is_row(line: TableLine) -> bool:
         return True
     is_chapter = line.is_emphasised and number is not None and is_title_case(second.text)
     return not is_chapter and not (is_near and _BARE_LABEL.fullmatch(label.text) and not second.is_result)
-
-
-def _between_prose(lines: list[TableLine], stretch: range) -> list[range]:
-    """Two columns of running text look like rows, above or below a table that is as wide as both."""
-    wordy = [
-        at for at in stretch if len(lines[at].cells) > 1 and len(lines[at].cells[0].text) > MAX_TITLE_CHARS
-    ]
-    if not wordy or all(len(lines[at].cells) < 3 for at in stretch):
-        return [stretch]
-    columns = Columns(lines[stretch.start : stretch.stop])
-    prose = []
-    for index in wordy if len(columns) > 2 else ():
-        first = columns.cells_of(lines[index])[0]
-        if len(first.text) > MAX_TITLE_CHARS and columns.covered(first)[:2] == range(2):
-            prose.append(index)
-    parts = []
-    for before, after in pairwise([stretch.start - 1, *prose, stretch.stop]):
-        rows = [at for at in range(before + 1, after) if len(lines[at].cells) > 2]
-        if rows:
-            parts.append(range(rows[0] if before >= stretch.start else before + 1, after))
-    return parts
 
 
 def _is_title(lines: list[TableLine], index: int) -> bool:
@@ -233,10 +212,8 @@ def _starts_another(taken: list[TableLine], rows: list[TableLine], line: TableLi
 
 def lines_above(lines: list[TableLine], table: list[TableLine], columns: Columns) -> list[TableLine]:
     """Those of the last lines that belong to the table: headings and rows with no wide gap in them."""
-    first, found = table[0], table[:LOOK_BACK]
+    found = table[:LOOK_BACK]
     count = len(found)
-    if len(lines) > 1 and _are_over_title(lines[-2], lines[-1], first, columns):
-        lines, found = lines[:-2], [*lines[-2:], *found]
     waiting: list[TableLine] = []  # the further lines of a cell, which count once its row is found
     for line in reversed(lines):
         below = waiting + found
@@ -249,70 +226,13 @@ def lines_above(lines: list[TableLine], table: list[TableLine], columns: Columns
     return found[:-count]
 
 
-def _are_over_title(headings: TableLine, title: TableLine, row: TableLine, columns: Columns) -> bool:
-    """Whether the title of the first group of rows stands between them and their headings."""
-    is_near = max(headings.step_to(title), title.step_to(row)) < MAX_ROW_STEP
-    is_title = len(title.cells) == 1 and title.is_emphasised and _could_be_title(title.cells[0])
-    is_wide = len(columns) > 2 and not opens_rule(title.cells[0].text)
-    return (
-        is_near and is_title and is_wide and headings.is_emphasised and _are_headings(headings, row, columns)
-    )
-
-
-def belongs_below(line: TableLine, table: list[TableLine], columns: Columns) -> bool:
-    """A last row with no wide gap in it, or the last line of a cell."""
-    return (_is_next_line(table[-1], line) and _is_tabbed(line, columns)) or is_more_of(line, table, columns)
-
-
-def _is_tabbed(line: TableLine, columns: Columns) -> bool:
-    first, stop = line.cells[0], columns[1].stop
-    if not stop or abs(first.left - columns[0].left) > line.size or first.goes_on or opens_rule(first.text):
-        return False
-    return len(line.cells) == 1 and len(first.tabbed(stop, is_among_rows=False)) > 1
-
-
 def _belongs_above(line: TableLine, below: TableLine, columns: Columns) -> bool:
+    """Headings that stand off, or the top of a tall cell, which do not keep to the table's spacing."""
     step, first = line.step_to(below), line.cells[0]
-    is_within = (
-        first.left > columns[0].left - 3 * line.size
-        and line.cells[-1].right < columns[-1].right + 6 * line.size
-    )
-    # Words over a row of figures, one for each column, are its headings even from a little further off.
-    names_figures = (
-        columns.are_filled_by(line.cells)
-        and not any(cell.is_result and not cell.text.isalpha() for cell in line.cells)
-        and all(cell.is_result for cell in below.cells)
-    )
-    if (
-        step > (MAX_ROW_STEP if names_figures else MAX_ROW_SPACE)
-        or not is_within
-        or opens_rule(first.text)
-        or line.size > 1.2 * below.size
-    ):
+    if step > MAX_ROW_STEP or opens_rule(first.text) or line.size > 1.2 * below.size:
         return False
-    is_in_one_column = len(line.cells) == len(columns.covered(first)) == 1
-    if (is_in_one_column and line.is_stored_among(below)) or _is_tabbed(line, columns):
-        return True
-    if ends_sentence(line.cells[-1].text) or BULLET.match(first.text):
-        return False
-    if not is_in_one_column:
-        return names_figures or _are_headings(line, below, columns)
-    # The top of the corner's heading. A title stands just so, but no heading goes on from it.
-    is_over_headings = below.is_emphasised or not any(map(str.isdigit, text_of(below.fragments)))
-    return step < MAX_WRAP_STEP and is_over_headings and below.cells[0].goes_on and first.text[0].isupper()
-
-
-def _are_headings(line: TableLine, below: TableLine, columns: Columns) -> bool:
-    """Whether the line's words fall into one heading for each column. A title's may do so by chance."""
-    is_centred = abs(line.box.x - (columns[0].left + columns[-1].right) / 2) < line.size
-    is_title = below.is_emphasised or (is_centred and line.box.left > columns[0].right)
-    if is_title and len(line.cells) == 1:
-        return False
-    cells = columns.cells_of(line, Cuts.ANY)
-    if len(cells) < len(columns) - 1 or any(len(cell.text) > MAX_TITLE_CHARS for cell in cells):
-        return False
-    if len(columns) == 2:
-        return len(columns.cells_of(line, Cuts.WIDE)) == 2 and line.is_emphasised
-    pairs = list(zip(reversed(cells), reversed(columns.all[1:]), strict=False))
-    is_over = all(cell.left < column.right and column.left < cell.right for cell, column in pairs)
-    return is_over and (line.is_emphasised or cells[-1].is_result)
+    if len(line.cells) == len(columns.covered(first)) == 1:
+        is_top_of_corner = step < MAX_WRAP_STEP and below.cells[0].goes_on and not ends_sentence(first.text)
+        return is_top_of_corner or line.is_stored_among(below)
+    are_words = not any(cell.is_result and not cell.text.isalpha() for cell in line.cells)
+    return are_words and columns.are_filled_by(line.cells) and all(cell.is_result for cell in below.cells)

@@ -41,23 +41,13 @@ def rows_of(grid: TextGrid) -> tuple[list[list[str]], list[list[list[Fragment]]]
     body = rows if depth else rows[1:]
     lacks_labels = len(body) > 1 and not body[0][0] and sum(not row[0] for row in body) > len(body) / 3
     has_centred_labels = lacks_labels and (depth > 0 or has_heading_row(rows))
-    grid.is_doubtful |= (
-        any(_are_stacked_results(cell) for row in body for cell in row)
-        or any(_has_long_label(grid, line) for line in grid.placed[max(depth, 1) :])
-        or has_centred_labels
-    )
+    grid.is_doubtful |= any(_are_stacked_results(cell) for row in body for cell in row) or has_centred_labels
     return [headings(grid, depth), *rows] if depth else rows, cells
 
 
 def _are_stacked_results(text: str) -> bool:
     lines = [line for line in text.split("\n") if line and not ICON.fullmatch(line)]
     return len(lines) > 1 and all(is_result(one) and one[0] != "(" and one[-1] not in ",/-" for one in lines)
-
-
-def _has_long_label(grid: TextGrid, line: Placed) -> bool:
-    """Whether it reaches over the next column, which is empty here but seldom in other rows."""
-    is_lacking = 0 in line and 1 not in line and len(line) > 1
-    return is_lacking and line[0].right > grid.columns[1].centre and grid.columns.is_dense(1)
 
 
 def _cells(grid: TextGrid, lines: list[Placed]) -> list[list[Cell]]:

@@ -3,19 +3,15 @@
 import re
 from itertools import pairwise
 
-from refapp.importers.rulebooks.characters import LEADER
 from refapp.importers.rulebooks.heading_rows import has_heading_row, is_emphasised
 from refapp.importers.rulebooks.long_tables import OPEN_END
 from refapp.importers.rulebooks.page_layout.tables.text.cells import is_result
 from refapp.importers.rulebooks.paragraphs import ends_sentence
-from refapp.importers.rulebooks.styled_text import ITALIC, is_all
 
 MIN_SENTENCE_WORDS = 5  # a shorter cell is a label, which needs no full stop
-MIN_CALLOUT_CHARS = 25  # a shorter merged cell is a heading or a result
 MIN_STROKES = 0.2  # the share of a typed picture's characters; a table has next to none
 MIN_BARE = 0.85  # the share of results in a wide table that has one column of remarks
 
-_ROLLS = re.compile(r"\d{1,3}(?:(?:, ?| ?[-–] ?)\d{1,3})*:?")
 _BOX_NUMBER = re.compile(r"\d{1,3}")
 _WORD = re.compile(r"[^\W\d_]+")
 _NUMBER = re.compile(r"[-+–−]?\d+")
@@ -25,7 +21,6 @@ def is_sound(rows: list[list[str]], is_ruled: bool = False) -> bool:
     """Where lines part the cells, they count for more than how a sentence runs."""
     return not (
         len(rows) < 2
-        or any(LEADER.strip() in cell for row in rows for cell in row)
         or _is_pattern(rows)
         or _is_drawing(rows)
         or _is_track(rows)
@@ -34,25 +29,6 @@ def is_sound(rows: list[list[str]], is_ruled: bool = False) -> bool:
         or _splits_sentence(rows, is_ruled)
         or _splits_brackets(rows)
     )
-
-
-def is_sparse(rows: list[list[str]]) -> bool:
-    """Whether so many columns have only one cell that they may be no columns."""
-    columns = list(zip(*rows, strict=True))
-    used = sum(sum(map(bool, column)) > 1 for column in columns)
-    return len(columns) > 2 and used < min(3, len(columns) / 2 + 0.5)
-
-
-def are_callouts(rows: list[list[str]]) -> bool:
-    """Boxes of prose that touch each other. As a table they have no headings and merged cells throughout."""
-    prose = [cell for row in rows for cell in row if len(cell) > MIN_CALLOUT_CHARS]
-    is_merged = len(prose) - len(set(prose)) > len(rows) * len(rows[0]) / 4
-    return is_merged and len(rows[0][0]) > MIN_CALLOUT_CHARS and not is_emphasised(rows[0])
-
-
-def are_captions(rows: list[list[str]]) -> bool:
-    """Whether they are captions side by side, each of two lines, as under the pictures of counters."""
-    return len(rows) == 2 and all(is_all(cell, ITALIC) for cell in rows[1] if cell)
 
 
 def _is_pattern(rows: list[list[str]]) -> bool:
@@ -92,17 +68,11 @@ def _lacks_headings(rows: list[list[str]]) -> bool:
 
 
 def _has_joined_rows(rows: list[list[str]]) -> bool:
-    """Whether a row has two lines of figures, or holds the roll that is missing after it."""
+    """Whether a cell has several lines of figures, and another as many lines beside them."""
     for row in rows:
         stacked = [cell for cell in row if "\n" in cell and all(map(_NUMBER.fullmatch, cell.split("\n")))]
         if stacked and sum(cell.count("\n") >= stacked[0].count("\n") for cell in row) > 1:
             return True
-    for row, below in pairwise(rows):
-        if _ROLLS.fullmatch(row[0]) and _ROLLS.fullmatch(below[0]):
-            next_roll = int(_NUMBER.findall(row[0].replace("-", " ").replace("–", " "))[-1]) + 1
-            is_missing = next_roll < int(_NUMBER.findall(below[0])[0])
-            if is_missing and re.search(rf"[.!]\n{next_roll}\b", row[1]):
-                return True
     return False
 
 
