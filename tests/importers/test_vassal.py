@@ -350,7 +350,31 @@ def test_a_deck_with_no_names_takes_them_from_its_faces(importer, monkeypatch):
     faces = {f"{n}_png": png((30 * n, 0, 0), CARD) for n in range(8)}
     report = importer("war.vmod", module(deck("Events", *cards), back_png=png(BLUE, CARD), **faces))
     assert list(entries(importer, "card")) == NAMES
-    assert report["worth_a_look"] == ["Events: the names of 8 cards were read from their faces."]
+    assert report["worth_a_look"] == ["Events: 8 cards had no name, and took the words of the face."]
+
+
+def test_the_named_levels_of_an_unseen_piece_are_markers(importer):
+    control = piece("immob;n;V", layer(",a.png,b.png", "None,+ (Red Control),Blue Control"), basic("Space"))
+    importer("war.vmod", module(tag("module.map.SetupStack", control, control), **COLOURS))
+    assert colours(importer) == {"Red Control": RED, "Blue Control": BLUE}
+
+
+def test_charts_with_no_title_of_their_own_take_their_tab_s(importer, monkeypatch):
+    monkeypatch.setattr(ocr, "is_installed", lambda: False)
+    charts = [("North", "Aid", "a.png"), ("South", "Aid", "b.png"), ("Terrain", "", "c.png")]
+    tabs = [
+        tag("widget.PanelWidget", tag("widget.Chart", chartName=title, fileName=file), entryName=tab)
+        for tab, title, file in charts
+    ]
+    importer("war.vmod", module(tag("widget.TabWidget", *tabs), **COLOURS))
+    assert set(entries(importer, "chart")) == {"North Aid", "South Aid", "Terrain"}
+
+
+def test_a_page_finds_its_pictures_among_the_module_s(importer):
+    page = '<h1>1.0 Rivers</h1><p>Deep.</p><p><img src="a.png"></p><h2>1.1 Fords</h2><p>Wade.</p>'
+    rules = tag("widget.HtmlChart", chartName="Rules", fileName="rules.html")
+    importer("war.vmod", module(rules, files={"rules.html": page}, a_png=png(RED, CARD)))
+    assert list(map(colour, entries(importer, "rule")["Rivers"].pictures)) == [RED]
 
 
 def test_an_aid_may_be_the_board_of_a_window(importer, monkeypatch):

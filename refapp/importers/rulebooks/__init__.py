@@ -20,7 +20,7 @@ from refapp.importers.rulebooks.output.ids import assign_ids
 from refapp.importers.rulebooks.output.proof import proofread
 from refapp.importers.rulebooks.paragraphs import Document
 from refapp.importers.rulebooks.readers.embedded import EmbeddedPictures
-from refapp.importers.rulebooks.structure.cards import take_cards
+from refapp.importers.rulebooks.structure.cards import take_book_cards
 from refapp.importers.rulebooks.structure.cards.boxes import take_boxed_cards
 from refapp.importers.rulebooks.structure.cards.listed import ListedCard
 from refapp.importers.rulebooks.structure.cited_figures import show_cited_figures
@@ -97,7 +97,7 @@ def read_book(job: Job) -> Book:
     boxed_cards = take_boxed_cards(document.paragraphs)
     book = Book(document, outline(document.paragraphs))
     split_sidebars(book.chapters)
-    book.cards = boxed_cards + [card for chapter in book.chapters for card in take_cards(chapter)]
+    book.cards = boxed_cards + take_book_cards(book.chapters, document.title)
     # Each step may add sections, which the next one sees.
     for step in (split_glossary, split_overlong, set_notes_aside):
         for section in book.sections:

@@ -16,6 +16,7 @@ from refapp.importers.vassal.face_text import FaceLines
 MIN_PROMINENCE = 1.2  # of a title's height to that of the deck's usual line
 MAX_LINE_STEP = 1.3  # from one line of a title to the next, in its heights
 MAX_TITLE_LINES = 3
+MAX_SHARE_ALIKE = 0.25  # of a deck; a line on more cards names their kind, as "Event" does
 
 
 class _Line(NamedTuple):
@@ -29,7 +30,7 @@ def printed_titles(deck: Sequence[FaceLines]) -> list[str]:
     cards = [_worded_lines(face) for face in deck]
     usual_height = median([line.height for lines in cards for line in lines] or [0])
     uses = Counter(text for lines in cards for text in {line.text for line in lines})
-    cards = [[line for line in lines if uses[line.text] <= len(deck) / 2] for lines in cards]
+    cards = [[line for line in lines if uses[line.text] <= MAX_SHARE_ALIKE * len(deck)] for lines in cards]
     large = [[line for line in lines if line.height >= MIN_PROMINENCE * usual_height] for lines in cards]
     in_capitals = [[line for line in lines if _is_in_capitals(line.text)] for lines in cards]
     in_title_case = [[line for line in lines if is_title_case(line.text)] for lines in cards]

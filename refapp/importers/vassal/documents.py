@@ -1,6 +1,7 @@
 """The rulebooks and charts that a module shows, each passed to its own importer."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
@@ -18,7 +19,7 @@ from refapp.importers.store.card_merge import combine_cards
 from refapp.importers.store.clashes import with_free_ids
 from refapp.importers.vassal.archive import Archive
 from refapp.importers.vassal.faces import Faces, as_webp
-from refapp.importers.vassal.slots import MAPS, class_name, tidy_name
+from refapp.importers.vassal.slots import MAPS, class_name, tidy_name, walk
 from refapp.packs.files.archive import open_zip
 from refapp.packs.files.folders import PICTURES
 from refapp.packs.ids import is_reserved_on_windows
@@ -45,6 +46,7 @@ _AID = re.compile(
     r"\baids?\b|chart|tables?\b|\breference|sequence.of.play|\b(?:pac|crt|tec)\d?\b", re.IGNORECASE
 )
 _PLAIN_PICTURE_NAME = re.compile(r"\w[\w .-]{0,50}\.(?i:png|jpe?g|gif|webp)")
+_PICTURE_SOURCE = re.compile(rf"""(?i:src)=["']({_PLAIN_PICTURE_NAME.pattern})["']""")
 _TEXT_SUFFIXES = (".pdf", ".html", ".htm", ".txt")
 
 
@@ -83,13 +85,17 @@ def _is_about_the_module(document: Document, archive: Archive) -> bool:
 
 
 def _listed(module: Element) -> Iterator[Document]:
-    for element in module.iter():
+    titles = Counter(element.get("chartName") for element in module.iter())
+    for element, place in walk(module):
         kind = class_name(element)
         if kind.endswith(MAPS):
             yield from _aids_in_window(element)
         file = element.get("fileName") or element.get("pdfFile") or element.get("startingPage") or ""
         given_title = element.get("chartName") or element.get("title") or ""
-        title = tidy_name(given_title) or tidy_name(PurePosixPath(file).stem)
+        title = tidy_name(given_title)
+        if place.tabs and (not title or titles[given_title] > 1):  # then its tab tells it from the others
+            title = f"{place.tabs[-1]} {title}".strip()
+        title = title or tidy_name(PurePosixPath(file).stem)
         if not (file and title) or element.get("fileType") == "resource":  # a part of VASSAL itself
             continue
         if kind == "Chart":
@@ -161,6 +167,9 @@ class DocumentReader:
             data = self.archive.read(document.file, f"help/{document.file}")
         if data is None:
             raise ImportRefused(f'The module lacks its file, "{document.file}".')
+        for name in {match[1] for match in _PICTURE_SOURCE.finditer(data.decode("latin-1"))}:
+            if not document.site and not is_reserved_on_windows(name):
+                (job.path / name).write_bytes(self.archive.read_image(name) or b"")
         path = job.path / f"{job.id}{suffix}"
         path.write_bytes(data)
         return self.read_file(replace(job, path=path))

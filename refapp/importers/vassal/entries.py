@@ -26,7 +26,7 @@ MAX_ALIASES = 40
 _GROUP_FIELDS = ("group", "subgroup", "section")  # the palette's tabs, the outermost first
 _NUMBER_PROPERTY = re.compile(r"card[ _]?(?:num(?:ber)?|no|nr)", re.IGNORECASE)
 _TEXT_PROPERTY = re.compile(r"\w*text", re.IGNORECASE)
-_CODE_FIRST = re.compile(r"([A-Za-z]{0,3}-?\d{1,3}[a-z]?)[ -]+(\S.*)")  # "N25 Hedgerow"
+_CODE_FIRST = re.compile(r"((?:[A-Z]{1,3}[ -]?)?\d{1,3}[a-z]?)[ -]+(\S.*)")  # "N25 Hedgerow"
 
 
 def components_draft(components: Sequence[Component], lines: Mapping[Face, FaceLines], id: str) -> Draft:
@@ -48,7 +48,7 @@ def components_draft(components: Sequence[Component], lines: Mapping[Face, FaceL
         cards = list(zip(deck, _deck_cards(deck, read), strict=True))
         entries += sorted(cards, key=lambda pair: number_order(pair[1].number))
         if renamed := sum(bool(card.aliases) for _, card in cards):
-            note = f"{name}: the names of {counted(renamed, 'card')} were read from their faces."
+            note = f"{name}: {counted(renamed, 'card')} had no name, and took the words of the face."
             draft.add(Draft(worth_a_look=[note]))
     entries += [(marker, _marker(marker)) for marker in components if marker.kind == "marker"]
     for component, card in entries:
@@ -82,7 +82,7 @@ def _deck_cards(deck: Sequence[Component], read: Sequence[FaceLines]) -> list[Ca
     for component, code, (printed_number, title) in zip(deck, codes, printed, strict=True):
         number, name = split_number(component.name)
         if has_codes and code and not number:
-            number, name = code.groups()
+            number, name = code[1].replace(" ", ""), code[2]
         stem = _stem(component.name)
         is_unnamed = not stem or stems[stem] > len(deck) / 2
         aliases = []

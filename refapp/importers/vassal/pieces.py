@@ -23,11 +23,12 @@ MAX_COUNTER_SIDE = 300
 # The shares of a face that are opaque.
 MIN_VISIBLE = 0.1  # below it, the piece is a helper that is not meant to be seen
 MIN_SOLID = 0.5  # below it, a fixed piece is a highlight on the map
-MIN_RECTANGULAR = 0.8  # a card's corners and shadow are clear; so is more around a wooden figure
+MIN_RECTANGULAR = 0.9  # a card's corners and shadow are clear; so is more around a wooden figure
 
 _FURNITURE = re.compile(
     r"\b(?:button|slot|label|mask|mat|hidden|invisible|placeholder|patch|pref|preference)s?\b", re.IGNORECASE
 )
+_WORD = re.compile(r"\b[^\W\d]{3,}\b")
 _CARD_WORD = re.compile("card|deck", re.IGNORECASE)
 _OTHER_SIDE = re.compile(r"\b(?:reduced|back|flipped|reverse|rear)\b", re.IGNORECASE)
 _COPY_NUMBER = re.compile(r"(?:\bcopy)?\W{0,3}\d{0,3}\)?$", re.IGNORECASE)
@@ -57,13 +58,11 @@ class _Side(NamedTuple):
 def find_components(slots: Sequence[Slot], faces: Faces, progress: Progress) -> list[Component]:
     components: list[Component] = []
     by_face_or_name = defaultdict[Face | str, list[Component]](list)
-    for slot, front in zip(slots, find_fronts(slots, faces, progress), strict=True):
-        component = _component(slot, front, faces)
-        if component is None:
-            continue
+    for component in _all_components(slots, faces, progress):
         keys = [key for key in (component.face, component.name) if key]
         alike = [other for key in keys for other in by_face_or_name[key][-MAX_NAMES_COMPARED:]]
         first = next((other for other in alike if _is_copy(component, other)), component)
+        slot = component.slot
         if first is component:
             components.append(component)
             for key in keys:
@@ -76,6 +75,31 @@ def find_components(slots: Sequence[Slot], faces: Faces, progress: Progress) -> 
     for component in components:
         _take_best_name(component)
     return components + _add_other_sides(components, faces)
+
+
+def _all_components(slots: Sequence[Slot], faces: Faces, progress: Progress) -> Iterator[Component]:
+    """With their copies. Last come the levels of unseen pieces, such as one that shows a space's control."""
+    unseen = []
+    for slot, front in zip(slots, find_fronts(slots, faces, progress), strict=True):
+        if component := _component(slot, front, faces):
+            yield component
+        elif not _is_visible(front.face) and not _FURNITURE.search(with_spaces(slot.name)):
+            unseen.append(slot)
+    for slot in unseen:
+        for layer in slot.piece.layers:
+            for image, level_name in list(zip(layer.images, layer.names, strict=False))[:MAX_LEVELS]:
+                name = tidy_name(level_name).strip("+() ")
+                face = faces.face([Part(image)]) if _WORD.search(name) and image.strip() else None
+                if face and _is_counter(face):
+                    yield Component("marker", name, face, slot, frozenset([image]))
+
+
+def _is_visible(face: Face | None) -> bool:
+    return face is not None and face.opaque_share >= MIN_VISIBLE
+
+
+def _is_counter(face: Face) -> bool:
+    return face.opaque_share >= MIN_SOLID and max(face.size) <= MAX_COUNTER_SIDE
 
 
 def _is_copy(one: Component, other: Component) -> bool:
@@ -104,7 +128,7 @@ def _take_best_name(component: Component) -> None:
 
 def _component(slot: Slot, front: Front, faces: Faces) -> Component | None:
     """None for the buttons, labels and unseen helpers from which a module is built."""
-    face = front.face if front.face and front.face.opaque_share >= MIN_VISIBLE else None
+    face = front.face if _is_visible(front.face) else None
     if slot.is_scenery and not (face and _is_printed_piece(slot, face)):
         return None
     has_lost_its_picture = any(part.image in faces.unreadable for part in front.parts)
@@ -118,8 +142,7 @@ def _component(slot: Slot, front: Front, faces: Faces) -> Component | None:
 def _is_printed_piece(slot: Slot, face: Face) -> bool:
     """For one that is fixed to the map: a marker that the module moves itself, or else a control."""
     is_control = _FURNITURE.search(with_spaces(slot.name)) or (slot.piece.is_button and not slot.piece.back)
-    is_counter = face.opaque_share >= MIN_SOLID and max(face.size) <= MAX_COUNTER_SIDE
-    return bool(slot.name) and is_counter and not is_control
+    return bool(slot.name) and _is_counter(face) and not is_control
 
 
 def _fallback_name(slot: Slot, parts: Sequence[Part]) -> str:

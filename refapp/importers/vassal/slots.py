@@ -58,7 +58,11 @@ def find_slots(module: Element) -> list[Slot]:
             prototypes[element.get("name", "")] = read_traits(element.text or "")
         elif class_name(element) == "GlobalProperty":
             properties[element.get("name", "")] = element.get("initialValue", "")
-    listed = [(slot.text or "", slot.get("entryName", ""), place) for slot, place in _slot_elements(module)]
+    listed = [
+        (element.text or "", element.get("entryName", ""), place)
+        for element, place in walk(module)
+        if element.tag.endswith(("PieceSlot", "CardSlot"))
+    ]
     waiting = deque(sorted(listed, key=lambda slot: (not slot[2].deck, not slot[2].in_palette)))
     slots: list[Slot] = []
     created: set[str] = set()
@@ -75,14 +79,13 @@ def find_slots(module: Element) -> list[Slot]:
     return slots
 
 
-def _slot_elements(module: Element) -> Iterator[tuple[Element, Place]]:
+def walk(module: Element) -> Iterator[tuple[Element, Place]]:
+    """Each element in the order of the file, with the place that holds it."""
     waiting = [(child, Place(), False) for child in reversed(module)]
     while waiting:
         element, place, is_only_child = waiting.pop()
         kind = class_name(element)
-        if kind.endswith(("PieceSlot", "CardSlot")):
-            yield element, place
-            continue
+        yield element, place
         name = tidy_name(element.get("mapName") or element.get("name") or element.get("entryName") or "")
         name = name.lstrip("<>- ")  # authors draw arrows to a tab's neighbour
         if kind.endswith("DrawPile"):

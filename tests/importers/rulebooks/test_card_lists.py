@@ -93,6 +93,14 @@ def test_no_card_takes_its_neighbour_s_text():
     assert found(*named)[-1] == ("Storm", [TEXT])
 
 
+@pytest.mark.parametrize(("title", "count"), [("River War Card List", 8), ("River War Rules", 0)])
+def test_a_file_that_is_all_a_card_list_gives_no_rules(importer, title, count):
+    listed = "".join(f"<h3>{n}. {name}</h3><p>{TEXT}</p>" for n, name in enumerate(NAMES, 1))
+    importer("list.html", f"<h1>{title}</h1>{listed}", "--as", "rules")
+    kinds = [entry.kind for entry in importer.library().game("my-game").entries.values() if entry.numbers]
+    assert kinds == ["card"] * count + ["rule"] * (8 - count)
+
+
 def test_a_card_in_a_long_table_cites_the_page_that_its_row_is_on():
     rows = [("Card", "Effect"), *((name, TEXT) for name in NAMES)]
     first = Paragraph("", page="7", rows=tuple(rows[:6]))

@@ -3,7 +3,8 @@
 import re
 
 from refapp.importers.rulebooks.numbers import roman_numeral
-from refapp.importers.rulebooks.structure.cards.listed import ListedCard, is_commentary
+from refapp.importers.rulebooks.paragraphs import could_be_title
+from refapp.importers.rulebooks.structure.cards.listed import MIN_CARDS, ListedCard, is_commentary
 from refapp.importers.rulebooks.structure.cards.named import take_named_sections, take_run_in, take_titled
 from refapp.importers.rulebooks.structure.cards.numbered import find_legend, lists_cards, take_numbered
 from refapp.importers.rulebooks.structure.cards.tables import take_named_tables, take_numbered_tables
@@ -16,6 +17,19 @@ _LIST_TITLE = re.compile(
 )
 # Unlike "Card Descriptions", these never head the parts of a card, or its kinds.
 _MANIFEST_TITLE = re.compile(r"\bcards? (?:list(?:ing)?|manifest)\b|\blist of (?:\w+ )?cards$", re.IGNORECASE)
+
+
+def take_book_cards(chapters: list[Section], title: str) -> list[ListedCard]:
+    """Where the whole file is a list of cards, their numbers were taken for those of chapters."""
+    opening = [line.text for line in chapters[0].body[:1]] if chapters else []
+    headings = [title, *opening, *(chapter.title for chapter in chapters[:1])]
+    is_list = any(_MANIFEST_TITLE.search(text) and could_be_title(text) for text in headings)
+    numbered = [chapter for chapter in chapters if chapter.number]
+    are_plain = all(chapter.name.isdecimal() and not chapter.children for chapter in numbered)
+    if not (is_list and are_plain and len(numbered) >= MIN_CARDS):
+        return [card for chapter in chapters for card in take_cards(chapter)]
+    chapters[:] = [chapter for chapter in chapters if not chapter.number]
+    return [ListedCard(card, "") for card in numbered]
 
 
 def take_cards(
