@@ -14,7 +14,7 @@ from refapp.importers.draft import Choice, ImportRefused, Question
 USUAL = ("d6", "2d6", "d10", "d10 from 0", "d12", "3d6", "d20", "d66", "d100", "d100 from 0")
 # Rows of a d6 chart run about this far for modifiers. Beyond it, larger dice are as likely.
 D6_FIRST_ROWS, D6_LAST_ROWS = range(-3, 2), range(6, 9)
-FIRST_ROW_OF_A_SHORT_2D6 = 5
+FIRST_ROW_OF_A_SHORT_2D6 = 5  # three missing rows are no accident
 MIN_SHARE_OF_D66_ROLLS = 0.9
 
 LIKE_A_MODIFIED_D6 = ("d10", "d10 from 0", "d12")

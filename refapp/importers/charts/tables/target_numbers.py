@@ -19,7 +19,7 @@ from refapp.importers.sheets.cells import Cell, Row, filled
 MAX_OTHER_CELL_CHARS = 20  # "Automatic", "NA"
 # A few numbers may lie past the dice's ends, to be made only with modifiers.
 MIN_SHARE_WITHIN_DICE = 0.5
-MAX_ROLL_OF_SMALL_DICE = 20
+MAX_ROLL_OF_SMALL_DICE = 20  # a d20's: numbers up to this are no percentages
 
 _NAMES_TARGETS = re.compile(
     r"\bto[ -](?:hit|kill|ko)\b|\b(?:hit|kill|target) (?:#|number)|\bneeded\b", re.IGNORECASE
@@ -213,27 +213,34 @@ def _roll(possible: list[str], spans: Sequence[Range], texts: Sequence[str], hin
     if not said and any(map(words.names_one_die, texts)):
         said = "roll one die"
     numbers = ListedRolls(spans).printed
+    fitting = _fitting(possible, numbers, replace(hints, text=said))
     counts, sides = dice_mentioned(said)
-    sides, known = _with_percentile(sides), _with_percentile(sides or hints.sides)
-    fitting, _ = DiceHints(said, hints.sides, hints.shown).narrow(possible)
-    fitting += [roll for roll in possible if "d100" in roll and 100 in known and roll not in fitting]
-    fitting = [roll for roll in fitting if _share_within(roll, numbers) > MIN_SHARE_WITHIN_DICE] or fitting
-    if numbers[-1] <= MAX_ROLL_OF_SMALL_DICE:
-        fitting = [roll for roll in fitting if "d100" not in roll] or fitting
     dice = read_dice(fitting[0])
-    agrees = len(dice.faces) in sides if sides else dice.count in (counts or {dice.count})
-    if FROM_0.search(said):
-        fitting = [roll for roll in fitting if roll.endswith("from 0")] or fitting
-    if len(fitting) == 1 and agrees and len(dice.faces) in known:
+    agrees = len(dice.faces) in _with_percentile(sides) if sides else dice.count in (counts or {dice.count})
+    if len(fitting) == 1 and agrees and len(dice.faces) in _with_percentile(sides or hints.sides):
         return Roll(fitting[0], "from the words around it")
     likely = [roll for roll in fitting if roll in hints.shown] or _spanning(fitting, numbers) or fitting
     offered = list(dict.fromkeys([*likely, *fitting, *possible]))
-    is_one_die = len({roll.removesuffix(" from 0") for roll in likely}) == 1
-    if agrees and is_one_die and not any(span.low != span.high and _is_closed(span) for span in spans):
+    is_one_kind = len({roll.removesuffix(" from 0") for roll in likely}) == 1
+    # A range such as 1-3 is written into the calculator with the dice's ends, so that cannot be left open.
+    if agrees and is_one_kind and not any(span.low != span.high and _is_closed(span) for span in spans):
         return Roll(likely[0], "its numbers fit them best", "The chart does not name its dice.", offered)
     cause = "Its cells are rolls to make, and the dice are not clear."
     advice = f"Say which to use, such as --roll {offered[0].split()[0]}."
     raise ImportRefused(f"{cause} {advice}", dice_question(cause, offered))
+
+
+def _fitting(possible: list[str], numbers: Sequence[int], hints: DiceHints) -> list[str]:
+    """The dice that fit the words, and of those the ones that fit the numbers. It is never empty."""
+    fitting, _ = hints.narrow(possible)
+    if 100 in _with_percentile(dice_mentioned(hints.text)[1] or hints.sides):
+        fitting += [roll for roll in possible if "d100" in roll and roll not in fitting]
+    fitting = [roll for roll in fitting if _share_within(roll, numbers) > MIN_SHARE_WITHIN_DICE] or fitting
+    if numbers[-1] <= MAX_ROLL_OF_SMALL_DICE:
+        fitting = [roll for roll in fitting if "d100" not in roll] or fitting
+    if FROM_0.search(hints.text):
+        fitting = [roll for roll in fitting if roll.endswith("from 0")] or fitting
+    return fitting
 
 
 def _with_percentile(sides: frozenset[int]) -> frozenset[int]:

@@ -20,14 +20,12 @@ from refapp.engine.values import INFINITY, ROUNDINGS, Number, State, show, show_
 from refapp.errors import BadInput, KeyPath, PackError, StepFailed, one_of
 
 _MEASURES: dict[str, Measure] = {"odds": "odds", "percentage": "percentage", "difference": "number"}
-_KEPT = "A halved strength kept its fraction."
-# Each assumption with what it did, and the setting of `Columns` that would do otherwise.
-_RIVALS = (
-    ("round", "This falls between two columns, and was rounded down.", "_rounding", "up"),
-    ("fractions", _KEPT, "_fractions", "up"),
-    ("fractions", _KEPT, "_fractions", "down"),
-    ("cap", "Shifts were counted from the chart's end column, and not from beyond it.", "_caps_first", False),
-)
+# For each key that may be assumed: what the default does, and the values that would do otherwise.
+_RIVALS = {
+    "round": ("This falls between two columns, and was rounded down.", ["up"]),
+    "fractions": ("A halved strength kept its fraction.", ["up", "down"]),
+    "cap": ("Shifts were counted from the chart's end column, and not from beyond it.", ["after shifts"]),
+}
 
 
 def chosen(name: Name, state: State) -> str:
@@ -98,10 +96,8 @@ class Columns:
     """How a chart step finds its column."""
 
     def __init__(self, context: Context, path: KeyPath, spec: ChartStep) -> None:
-        self._kind, self._rounding = spec.columns or "", spec.round or "down"
+        self._spec, self._kind = spec, spec.columns or ""
         self._see = spec.see or context.entry
-        self._fractions: str = spec.fractions
-        self._caps_first = spec.cap == "before shifts"
         self.sides: tuple[str, str] | None = None  # the inputs that hold the two strengths
         self.attack_is_input = False  # the attack is an input, not a formula or an earlier step's value
         self._picker: Picker | None = None
@@ -118,10 +114,11 @@ class Columns:
     def rivals(self, assumed: Mapping[str, str]) -> list[tuple[str, "Columns"]]:
         """For each assumption, its doubt, and these columns as they would be if it were wrong."""
         rivals = []
-        for key, what, setting, other in _RIVALS:
-            if key in assumed:
+        for key in [key for key in _RIVALS if key in assumed]:
+            what, values = _RIVALS[key]
+            for value in values:
                 rival = copy(self)
-                setattr(rival, setting, other)
+                rival._spec = self._spec.model_copy(update={key: value})
                 rivals.append((f"{what} {assumed[key]}".strip(), rival))
         return rivals
 
@@ -161,12 +158,12 @@ class Columns:
         """The column before shifts, capped at the edge if the chart caps first; and what picked it."""
         axis = side.axis
         rank, what = self._measure(side, modifiers, state, trace)
-        end = axis.end_passed(rank)
-        if end is None or (self._caps_first and self._is_open(axis, end)):
+        end, caps_first = axis.end_passed(rank), self._spec.cap == "before shifts"
+        if end is None or (caps_first and self._is_open(axis, end)):
             if trace.on:
                 trace.say(f"{what}: column {axis.heading(rank)}", self._see)
             return Landing(axis.clamp(rank)), what
-        if self._caps_first:
+        if caps_first:
             return self.edges[end].land(axis, rank, what, trace), what
         if trace.on:
             trace.say(f"{what}: shifts count from there, beyond column {axis.heading(rank)}", self._see)
@@ -222,16 +219,16 @@ class Columns:
 
     def _modified(self, side: str, given: Number, modifiers: Modifiers, state: State, trace: Trace) -> Number:
         strength = modifiers.apply(side, given, state, trace)
-        if strength == given or self._fractions == "kept":
+        if strength == given or self._spec.fractions == "kept":
             return strength
-        rounded = ROUNDINGS[self._fractions](strength)
+        rounded = ROUNDINGS[self._spec.fractions](strength)
         if rounded != strength and trace.on:
             trace.say(f"The {side} of {show(strength)} is rounded to {show(rounded)}", self._see)
         return rounded
 
     def _rank(self, axis: Axis, value: Number) -> int:
         """The value's rank, where an edge's `start` overrules the headings about where the chart ends."""
-        rank = axis.rank(value, self._rounding)
+        rank = axis.rank(value, self._spec.round or "down")
         low, high = self.edges["below"].start, self.edges["above"].start
         if low is not None:
             rank = min(axis.distance(value, low), -1) if value < low else max(rank, 0)
