@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.importers.rulebooks.books import import_rulebook, loaded
+from tests.importers.rulebooks.books import import_rulebook, loaded, read_book
 from tests.importers.rulebooks.test_drawn_pages import TEXT, Book
 
 
@@ -38,7 +38,9 @@ def marks_and_notes(path):
         ("## 1.3 Fog\n@\n\n**Optional Cavalry**\n\n@", "Optional Cavalry", "Optional Cavalry", ""),
         ("## 1.3 Advanced Game\n@", "", "", "1.3 Advanced Game"),
         ("## 1.3 Fog\nBy mutual agreement, fog lasts.", "", "", "1.3 Fog"),
-        ("## 1.3 Fog\n@\n\nOptional rule: Fog lasts.", "", "", '"Optional rule: Fog lasts." in 1.3'),
+        ("## 1.3 Fog\n@\n\nOptional rule: Fog lasts.", "Fog (optional rule)", "", ""),
+        ("## 1.3 Fog\n@\n\nMist (variant): It lasts.\n\n@", "Mist (variant)", "Mist (variant)", ""),
+        ("## 1.3 Fog\n@\n\n@ Optional rule: Fog lasts.", "", "", '"Optional rule: Fog lasts." in 1.3'),
         ("## 1.3 Optional Rules\nOptional rules are found in the Playbook.", "", "", ""),
         ("## 1.3 Combat Options\n@", "", "", ""),
     ],
@@ -57,3 +59,10 @@ def test_a_summary_after_the_last_optional_rule_is_not_optional(tmp_path):
     book.prose(40, 76)
     book.save()
     assert marks_and_notes(book.path) == ("1.3", "", "Short Sequence of Play (page 2)")
+
+
+def test_an_optional_item_takes_its_own_list_but_not_the_next_item(saved):
+    items = "- Optional rule: Fog lasts.\n    - Roll for it.\n- Rain ends."
+    rule, option = read_book(saved("book.md", f"## 1.1 Weather\n{TEXT}\n\n{items}")).sections
+    assert [paragraph.text for paragraph in rule.body] == [TEXT, "Rain ends."]
+    assert [paragraph.text for paragraph in option.body] == ["Optional rule: Fog lasts.", "Roll for it."]

@@ -423,3 +423,8 @@ def test_a_bare_list_of_the_rules_numbers_is_a_summary(entries):
     rules = [f"1.{count} @" for count in range(1, 10)]
     steps = [f"1.{count} Roll the die" for count in range(1, 9)]
     assert len(numbers(entries(*rules, "# Summary", *steps)).split()) == 9
+
+
+def test_bold_lines_with_a_colon_divide_a_long_book_that_has_no_other_headings(entries):
+    found = entries("**Fords:**", *["@"] * 30, "**Ridges:**", *["@"] * 30)
+    assert [entry.title for entry in found.values()] == ["Fords", "Ridges"]

@@ -200,6 +200,10 @@ def _starts_section(heading: Paragraph, following: Paragraph, above: list[Sectio
 def divide_by_headings(book: Section, is_whole_book: bool = True) -> list[Section]:
     """The chapters of a book, or of its front pages, that has no rule numbers."""
     _flatten_cover(book.body)
+    if book.length > LONG_RULE_CHARS * (sum(map(is_heading, book.body)) or 1):
+        for paragraph in book.body:  # with so few others, the bold lines that end in a colon are its headings
+            if paragraph.prominence and not paragraph.aside:
+                paragraph.text = cut(paragraph.text, 0, len(paragraph.text.removesuffix(":")))
     _split_at_headings(book)
     chapters, book.children = book.children, []
     if not chapters and is_whole_book:

@@ -56,6 +56,11 @@ AGREEMENT = _any_of(
     r"for (?:added|more|greater|extra|increased) (?:realism|detail|variety|historical)",
 )
 OFFER = _any_of(AGREEMENT.pattern, r"realism|experienced players|optional rule|any or all of|\bmay agree")
+LABEL = re.compile(  # "Optional rule:", "Fog (variant):", "Fog Option: Players may agree"
+    r"(?P<name>|[A-Z][\w '’-]{0,40}?[ (:]+)"
+    r"(?P<kind>(?i:optional (?:rules?|variants?)|house rules?|variants?|option(?=: [^.]*(?:may agree|mutual|players wh))))"
+    r"(?: #?\d)?\)?:(?! (?i:see|use|none|all)\b| \d)"
+)
 PASSAGE = _any_of(
     THIS_IS_OPTIONAL.pattern,
     r"(?<!is )\b(?:optional(?: rules?)?|variants?|(?:house|advanced) rules?)(?: #?\d)?\)?:",

@@ -115,6 +115,7 @@ def mark_optional(chapters: list[Section]) -> dict[str, list[Finding]]:
         elif evidence is Evidence.SLIGHT and titles[section.title] < COMMON_TITLE:
             unmarked.append(Finding(name, section))
         elif evidence is Evidence.NONE and not phrases.NO_RULES.search(section.title):
+            guessed += _split_off_options(section)
             unmarked += _optional_passages(section)[:1]
         if section.optional:  # and its children with it
             aids = _take_play_aids(section, last_pages)
@@ -189,6 +190,31 @@ def _evidence(section: Section, ranges: list[tuple[Parts, Parts]], is_likely: bo
     if phrases.POSSIBLE_TITLE.search(title) or phrases.AGREEMENT.match(first):
         return Evidence.SLIGHT
     return Evidence.NONE
+
+
+def _split_off_options(section: Section) -> list[Finding]:
+    """Makes an entry of each paragraph that starts "Optional rule:", with any list under it.
+
+    Returns those that other text follows, since they may end later than was guessed.
+    """
+    options: list[Section] = []
+    unsure = []
+    body, section.body = section.body, []
+    current, depth = section, 0
+    for paragraph in body:
+        if label := phrases.LABEL.match(paragraph.text):
+            name = label["name"].strip(" :(") or section.title or section.name
+            current = Section(f"{name} ({label['kind'].lower()})", page=paragraph.page, optional=True)
+            options.append(current)
+            depth, paragraph.depth, paragraph.aside = paragraph.depth, 0, False
+        elif current is not section and paragraph.text and paragraph.depth <= depth:
+            is_announced = not depth and current.body[-1].text.endswith(":")
+            if not is_announced:
+                unsure.append(Finding(current.title, current))
+                current = section
+        current.body.append(paragraph)
+    section.children[:0] = options
+    return unsure
 
 
 def _optional_passages(section: Section) -> list[Finding]:
