@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from refapp.importers.geometry import Box, bounds
-from refapp.importers.rulebooks.characters import ICON
 from refapp.importers.rulebooks.numbers import is_bare_number, opens_rule
+from refapp.importers.rulebooks.page_layout.icons import MAX_BADGE, MAX_NAME_CHARS, IconPlacer
 from refapp.importers.rulebooks.page_layout.model import (
     Body,
     Drawing,
@@ -17,21 +17,17 @@ from refapp.importers.rulebooks.page_layout.model import (
     touching_groups,
     wrapped_text,
 )
-from refapp.importers.rulebooks.page_layout.text_blocks import TextBlock, text_blocks
+from refapp.importers.rulebooks.page_layout.text_blocks import TextBlock, prose_of, text_blocks
 from refapp.importers.rulebooks.paragraphs import LARGE_TYPE, Icons, Paragraph, ends_sentence
 from refapp.importers.rulebooks.styled_text import ITALIC, is_all
 
 # In ems of the body's type.
-MAX_ICON_HEIGHT, MAX_ICON_WIDTH = 2.0, 6
-MAX_BULLET, MAX_BADGE = 0.6, 2.8
 MIN_FIGURE = 1.6
-MAX_SYMBOL = 3.5  # in a key, beside its name
 LABEL_GAP = 1.0
-NAME_GAP = 6
+NAME_GAP = 6  # from a counter to its name
 FIGURE_GAP = 2.0  # pictures this close, with no text between them, are one figure
 PAPER = 0.6  # of a page: a background that covers more is the page's own
 MAX_FIGURES = 150  # on one page; more are the pieces of a few
-MAX_NAME_CHARS = 45
 
 
 def drop_decoration(pages: list[Page]) -> None:
@@ -65,8 +61,9 @@ class FigureFinder:
 
     def __init__(self, page: Page, body: Body, icons: Icons) -> None:
         assert page.sheet
-        self.page, self.sheet, self.body, self.icons = page, page.sheet, body, icons
+        self.page, self.sheet, self.body = page, page.sheet, body
         self.blocks = text_blocks(page.fragments, body)
+        self.icons = IconPlacer(page, page.sheet, body, icons, self.blocks)
         self.backgrounds: list[Box] = []  # of text: each may be a sidebar's
         self.callouts: dict[Inset, list[TextBlock]] = {}  # by figure
 
@@ -84,9 +81,13 @@ class FigureFinder:
             piece for group in groups[:MAX_FIGURES] for piece in self._pieces([art[at] for at in group])
         ]
         figures = self._joined(
-            [_Figure(box) for box in pieces if not (self._place_badge(box) or self._place_as_icon(box))]
+            [
+                _Figure(box)
+                for box in pieces
+                if not (self.icons.place_badge(box) or self.icons.place_in_line(box))
+            ]
         )
-        figures = [figure for figure in figures if not self._place_as_key(figure.box)]
+        figures = [figure for figure in figures if not self.icons.place_as_key(figure.box)]
         figures = [
             one for one in figures if min(one.box.width, one.box.height) >= MIN_FIGURE * self.body.size
         ]
@@ -98,7 +99,8 @@ class FigureFinder:
         self._add_callouts([figure for figure in figures if not self._is_page_edge(figure)], art)
         taken = {fragment for figure in figures for fragment in figure.fragments}
         text = [fragment for fragment in self.page.fragments if fragment not in taken]
-        self.page.fragments = [one for one in text if not self._is_left_in_figure(one, text, figures)]
+        boxes = [figure.box for figure in figures]
+        self.page.fragments = [one for one in text if not self.icons.is_left_in_figure(one, text, boxes)]
         shown = [figure for figure in figures if not self._is_page_edge(figure)]
         return [self._with_caption(self._inset(figure)) for figure in shown]
 
@@ -111,13 +113,6 @@ class FigureFinder:
         groups = touching_groups(touching, -self.body.size / 2)
         return [bounds(touching[index] for index in group) for group in groups][:MAX_FIGURES]
 
-    def _is_left_in_figure(self, icon: Fragment, text: list[Fragment], figures: list[_Figure]) -> bool:
-        """Whether it is an icon whose line has become a figure's label."""
-        if not ICON.fullmatch(icon.text) or not any(figure.box.holds(icon.box) for figure in figures):
-            return False
-        reach = icon.box.grown(2 * self.body.size, -1)
-        return not any(one.words and reach.touches(one.box) for one in text)
-
     @property
     def tints(self) -> list[Box]:
         """The backgrounds, without the page's own."""
@@ -125,7 +120,7 @@ class FigureFinder:
 
     @property
     def _prose(self) -> list[Fragment]:
-        return [fragment for block in self.blocks if block.is_prose for fragment in block.fragments]
+        return prose_of(self.blocks)
 
     def _find_text_on_pictures(self, drawings: list[Drawing]) -> None:
         """The text of a pictured card reads like prose, but it is a part of the picture."""
@@ -178,77 +173,6 @@ class FigureFinder:
             return False
         lines = [fragment.box for block in near if block.is_prose for fragment in block.fragments]
         return sum(box.overlaps(line) and not box.contains(line) for line in lines) >= 3
-
-    def _place_badge(self, box: Box) -> bool:
-        """Whether the picture is a badge round the number of a step. If so, the number starts its line."""
-        em = self.body.size
-        if max(box.width, box.height) > MAX_BADGE * em:
-            return False
-        within = [fragment for fragment in self.page.fragments if box.contains(fragment.box.grown(-3))]
-        reach = box._replace(left=box.right - em / 2, right=box.right + 1.5 * em).grown(-1)
-        beside = [one for one in self._prose if one.left > box.centre[0] and reach.touches(one.box.grown(-2))]
-        if len(within) != 1 or not within[0].text.isdecimal() or not beside:
-            return False
-        line = min(beside, key=lambda fragment: fragment.baseline)
-        if line.text[0].islower():
-            return False  # it refers to a page, in the middle of a sentence
-        self.page.fragments.remove(within[0])
-        self.page.fragments.append(
-            icon_fragment(f"{within[0].text}.", box._replace(right=line.left - 2), line)
-        )
-        return True
-
-    def _place_as_icon(self, box: Box) -> bool:
-        """Whether the picture stands within a line of text. If so, it becomes a fragment of that line."""
-        em = self.body.size
-        if box.height > MAX_ICON_HEIGHT * em or box.width > MAX_ICON_WIDTH * em:
-            return False
-        x, y = box.centre
-        in_line = [
-            (block, fragment)
-            for block in self.blocks
-            if block.box.grown(2 * em).touches(box)
-            for fragment in block.fragments
-            if abs(fragment.box.centre[1] - y) < 0.6 * em
-            and fragment.left - 1.6 * em < box.right
-            and box.left < fragment.right + 1.2 * em
-        ]
-        if not any(block.is_prose or block.is_body_type for block, _ in in_line):
-            return False
-        if any(fragment.left < x < fragment.right for _, fragment in in_line):
-            return True  # a mark behind the text
-        before = [fragment for _, fragment in in_line if fragment.right <= x]
-        beside = before[-1] if before else in_line[0][1]
-        if max(box.width, box.height) > MAX_BULLET * em:
-            self.page.fragments.append(icon_fragment(self.icons.add(self.sheet.picture(box)), box, beside))
-        elif not before and any(block.is_prose for block, _ in in_line):
-            self.page.fragments.append(icon_fragment("•", box, beside))
-        return True
-
-    def _place_as_key(self, box: Box) -> bool:
-        """Whether the picture is a symbol, or a strip of them, each beside its name, which it then starts."""
-        em = self.body.size
-        reach = Box(box.right - em / 2, box.top, box.right + 1.5 * em, box.bottom)
-        names = [one for one in self.page.fragments if reach.holds(one.box._replace(right=one.left))]
-        names.sort(key=lambda name: name.baseline)
-        if (
-            not names
-            or box.width > MAX_SYMBOL * em
-            or not 1.4 * em < box.height / len(names) < MAX_SYMBOL * em
-        ):
-            return False
-        is_labelled = any(box.holds(one.box) for one in self.page.fragments)
-        if is_labelled or any(len(one.text) > MAX_NAME_CHARS or not one.text[0].isupper() for one in names):
-            return False
-        for block in self.blocks:
-            block.is_prose |= any(name in block.fragments for name in names)  # and so no figure's label
-        edges = [box.top, *((above.box.y + below.box.y) / 2 for above, below in pairwise(names)), box.bottom]
-        for name, (top, bottom) in zip(names, pairwise(edges), strict=True):
-            symbol = box._replace(top=top, bottom=bottom)
-            self.page.fragments.append(
-                icon_fragment(self.icons.add(self.sheet.picture(symbol)), symbol, name)
-            )
-        return True
 
     def _joined(self, figures: list[_Figure]) -> list[_Figure]:
         prose = [fragment.box for fragment in self._prose]
@@ -424,7 +348,3 @@ class FigureFinder:
         if figure.callouts:
             self.callouts[inset] = figure.callouts
         return inset
-
-
-def icon_fragment(text: str, box: Box, beside: Fragment) -> Fragment:
-    return Fragment(text, box.left, box.right, beside.baseline, beside.size, beside.order, beside.face)

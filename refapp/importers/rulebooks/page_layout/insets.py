@@ -37,10 +37,10 @@ def _lines_beside_margin(inset: Inset, lines: list[Line]) -> list[Line]:
     nearest = min((gap for gap in gaps if gap >= 0), default=0)
     blocks = {line.block for line, gap in zip(lines, gaps, strict=True) if 0 <= gap < nearest + line.size}
     beside = [line for line in lines if line.block in blocks]
-    column = bounds(line.box for line in beside) if beside else None
-    return (
-        beside if column and box.width < MAX_MARGIN * column.width and column.shared_height(box) > 0 else []
-    )
+    if not beside:
+        return []
+    column = bounds(line.box for line in beside)
+    return beside if box.width < MAX_MARGIN * column.width and column.shared_height(box) > 0 else []
 
 
 def _notes(paragraphs: list[Paragraph]) -> list[list[Paragraph]]:

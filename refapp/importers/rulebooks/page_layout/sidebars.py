@@ -110,9 +110,9 @@ def margin_notes(page: Page, body: Body) -> list[list[Fragment]]:
         for one in pair
         if abs(pair[0].baseline - pair[1].baseline) < 1 and not outside.issuperset(pair)
     }
-    blocks = text_blocks([one for one in page.fragments if one in outside], body)
-    if any(in_rows.intersection(block.fragments) or opens_rule(block.fragments[0].text) for block in blocks):
+    if in_rows & outside or any(opens_rule(one.text) and one.lead for one in outside):
         return []
+    blocks = text_blocks([one for one in page.fragments if one in outside], body)
     return [
         block.fragments
         for block in blocks

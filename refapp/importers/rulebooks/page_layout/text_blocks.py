@@ -46,6 +46,10 @@ def text_blocks(fragments: list[Fragment], body: Body) -> list[TextBlock]:
     return blocks
 
 
+def prose_of(blocks: list[TextBlock]) -> list[Fragment]:
+    return [fragment for block in blocks if block.is_prose for fragment in block.fragments]
+
+
 def is_next_line(line: Fragment, below: Fragment) -> bool:
     """In the same size of type, and straight under it."""
     step = (below.baseline - line.baseline) / line.size

@@ -130,9 +130,9 @@ class _Figures:
             found += [
                 (match, self._pointed_at(match, paragraph)) for match in pointer.finditer(paragraph.text)
             ]
-        if paragraph.areas and not found and (match := _UNPLACED.search(paragraph.text)):
+        if paragraph.areas and not found and (unplaced := _UNPLACED.search(paragraph.text)):
             near = (self._beside(paragraph, side, NEAR) for side in ("right", "left", "below", "above"))
-            found += [(match, figure) for figure in near if figure][:1]
+            found += [(unplaced, figure) for figure in near if figure][:1]
         return [
             (match[0], figure) for match, figure in found if figure or _SURELY_FIGURE.fullmatch(match["word"])
         ]

@@ -58,7 +58,8 @@ AGREEMENT = _any_of(
 OFFER = _any_of(AGREEMENT.pattern, r"realism|experienced players|optional rule|any or all of|\bmay agree")
 LABEL = re.compile(  # "Optional rule:", "Fog (variant):", "Fog Option: Players may agree"
     r"(?P<name>|[A-Z][\w '’-]{0,40}?[ (:]+)"
-    r"(?P<kind>(?i:optional (?:rules?|variants?)|house rules?|variants?|option(?=: [^.]*(?:may agree|mutual|players wh))))"
+    r"(?P<kind>(?i:optional (?:rules?|variants?)|house rules?|variants?"
+    r"|option(?=: [^.]*(?:may agree|mutual|players wh))))"
     r"(?: #?\d)?\)?:(?! (?i:see|use|none|all)\b| \d)"
 )
 PASSAGE = _any_of(

@@ -195,7 +195,7 @@ def _evidence(section: Section, ranges: list[tuple[Parts, Parts]], is_likely: bo
 def _split_off_options(section: Section) -> list[Finding]:
     """Makes an entry of each paragraph that starts "Optional rule:", with any list under it.
 
-    Returns those that other text follows, since they may end later than was guessed.
+    Returns the doubtful ones, such as those that other text follows, which may be a part of them.
     """
     options: list[Section] = []
     unsure = []
@@ -206,6 +206,8 @@ def _split_off_options(section: Section) -> list[Finding]:
             name = label["name"].strip(" :(") or section.title or section.name
             current = Section(f"{name} ({label['kind'].lower()})", page=paragraph.page, optional=True)
             options.append(current)
+            if label["name"]:  # "Sherman variants:" may only list tanks
+                unsure.append(Finding(current.title, current))
             depth, paragraph.depth, paragraph.aside = paragraph.depth, 0, False
         elif current is not section and paragraph.text and paragraph.depth <= depth:
             is_announced = not depth and current.body[-1].text.endswith(":")
@@ -214,7 +216,7 @@ def _split_off_options(section: Section) -> list[Finding]:
                 current = section
         current.body.append(paragraph)
     section.children[:0] = options
-    return unsure
+    return list(dict.fromkeys(unsure))
 
 
 def _optional_passages(section: Section) -> list[Finding]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from refapp.importers.geometry import Box, bounds
-from refapp.importers.rulebooks.page_layout.figures import icon_fragment
+from refapp.importers.rulebooks.page_layout.icons import icon_fragment
 from refapp.importers.rulebooks.page_layout.model import (
     Drawing,
     Fragment,
