@@ -67,6 +67,23 @@ def test_a_card_that_is_imported_again_is_told_from_its_twin():
     assert match_cards(twins, twins) == {0: 0, 1: 1}
 
 
+def test_cards_in_doubt_are_told_by_the_words_on_their_faces():
+    def text(place):
+        return f"Place two units with any general in {place} if it is still loyal."
+
+    def pictured(name, place):
+        return Card(name, details={"picture_text": f"{name} {text(place)}"})
+
+    listed = [
+        Card("Levy", "1", text("Gaul")),
+        Card("Levy", "2", text("Spain")),
+        Card("Pestilence", "3", text("Rome")),
+    ]
+    faces = [pictured("Levy", "Spain"), pictured("Levy", "Gaul"), pictured("Prestilence", "Rome")]
+    assert match_cards(listed, faces) == {0: 1, 1: 0, 2: 2}
+    assert match_cards(listed, [pictured("Levy", "Greece"), pictured("Mutiny", "Rome")]) == {}
+
+
 def test_texts_that_differ_are_both_shown(importer):
     save(importer, "rules", [Card("Fog", "2", "Attack at -1.")])
     save(importer, "cards", [Card("Fog", "2", "Attack at +1.")])

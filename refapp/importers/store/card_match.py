@@ -1,7 +1,9 @@
 """Recognising one card in several files: a spreadsheet, the rulebook's list and a VASSAL module."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
+from itertools import product
 
 from rapidfuzz import fuzz
 
@@ -12,6 +14,10 @@ MIN_SPELLING_LIKENESS = 82  # out of 100
 MIN_LEAD = 10  # by which a match must beat every other, or the cards stay apart
 MAX_CANDIDATES = 50  # that share a name or a number
 SAME_DECK_POINTS = 50  # beside up to 100 each for the name and the text
+MAX_PAIRS_LEFT = 10_000  # beyond that, the two are different decks
+MIN_FACE_WORDS = 8
+MIN_FACE_LIKENESS = 0.75  # a face also has misread words, and some of flavour
+NUMBER_ON_FACE = 0.1  # more than a misread word or two
 
 
 def match_cards(known: Sequence[Card], new: Sequence[Card]) -> dict[int, int]:
@@ -33,7 +39,45 @@ def match_cards(known: Sequence[Card], new: Sequence[Card]) -> dict[int, int]:
         scores = {
             pair: score for pair, score in scores.items() if pair[0] not in clear and pair[1] not in taken
         }
-    return matches
+    return matches | _match_by_face(known, new, matches)
+
+
+def _match_by_face(known: Sequence[Card], new: Sequence[Card], matches: dict[int, int]) -> dict[int, int]:
+    """Pairs the cards that are left where one's text is printed on the other's face.
+
+    That settles names that are spelt differently. It settles cards of one name too, if both have as many.
+    """
+    taken = set(matches.values())
+    left_new = {index: card for index, card in enumerate(new) if index not in matches}
+    left_known = {index: card for index, card in enumerate(known) if index not in taken}
+    if len(left_new) * len(left_known) > MAX_PAIRS_LEFT:
+        return {}
+    new_names, known_names = (Counter(map(_name, left.values())) for left in (left_new, left_known))
+    scored = []
+    for (index, card), (other_index, other) in product(left_new.items(), left_known.items()):
+        likeness = max(_likeness_to_face(card, other), _likeness_to_face(other, card))
+        numbers_differ = card.number and other.number and _number(card) != _number(other)
+        if likeness < MIN_FACE_LIKENESS or numbers_differ or card.kind != other.kind:
+            continue
+        if new_names[_name(card)] == known_names[_name(other)] and _are_alike(_name(card), _name(other)):
+            scored.append((-likeness, index, other_index))
+    pairs: dict[int, int] = {}
+    for _, index, other_index in sorted(scored):
+        if index not in pairs and other_index not in taken:
+            pairs[index] = other_index
+            taken.add(other_index)
+    return pairs
+
+
+def _likeness_to_face(card: Card, pictured: Card) -> float:
+    """The share of the face's words that the card's name and text have, and more if its number is there."""
+    on_face = set(re.findall(r"\w+", pictured.details.get("picture_text", "").casefold()))
+    if len(on_face) < MIN_FACE_WORDS or not card.text:
+        return 0
+    printed = set(re.findall(r"\w+", f"{card.name} {card.text}".casefold()))
+    words = {word for word in on_face if not word.isdecimal()}
+    share = len(words & printed) / max(len(words), 1)
+    return share + NUMBER_ON_FACE if _number(card) in on_face - printed else share
 
 
 def _clear_pairs(scores: dict[tuple[int, int], float]) -> dict[int, int]:
