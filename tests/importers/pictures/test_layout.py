@@ -213,6 +213,18 @@ Monitor             +1
     assert rows(grid)[:3] == ["|", "Airborne|+1/+2/+0", "Heavy barge on tow|+1"]
 
 
+def test_modifiers_right_under_the_rolls_are_no_rows():
+    [grid] = tables("""
+Die    Event
+1-2    Calm
+3-4    Breeze
+5-6    Storm
++1     In winter
+-1     Near the coast
+""")
+    assert rows(grid)[-1] == "5-6|Storm"
+
+
 def test_a_list_of_modifiers_and_columns_of_prose_are_no_tables():
     assert not tables("+1   if in the open\n-1   if it rains\n+2   from the rear\n-3   at night")
     assert not tables("A unit may march once in every turn    It must stop when it meets the enemy\n" * 5)

@@ -126,8 +126,6 @@ class _Growth:
                 or len(waiting) > MAX_SPANNING_LINES
             ):
                 break
-            if box.y > last.y and self._heads_another(line, taken, gap):
-                break
             if is_loose_sentence(line) and not mostly((is_wordy(phrase.text) for phrase in seed), 0.3):
                 break
             parted = [part for phrase in line for part in self.parted(phrase)]
@@ -144,13 +142,6 @@ class _Growth:
                 break
             last = box
         return taken
-
-    def _heads_another(self, line: Level, rows: list[Level], gap: float) -> bool:
-        """Words in several columns, after a wide gap under rows of figures, are the next table's headings."""
-        if len(rows) < 3 or len(line) < 2 or gap < median(self.gaps) + 1.5 * self.page.letter_height:
-            return False
-        are_figures = mostly((len(phrase.text) <= 5 for row in rows[-3:] for phrase in row), 0.7)
-        return are_figures and all(is_wordy(phrase.text) and len(phrase.text) > 4 for phrase in line)
 
     def _is_merged_row(self, line: Level, is_below: bool, gap: float) -> bool:
         """A row that is in step with the others and has a merged cell, such as "Sea | Prohibited"."""
@@ -211,23 +202,7 @@ class _Growth:
         """A row with a merged cell still has its own heading at the left."""
         if any(names_table(phrase.text) for phrase in line):
             return False
-        if len(line) == 1:
-            return (
-                columns_under(line[0].box, self.columns)[0] > 0
-                and not names_dice(line[0].text)
-                and self._is_staggered(line)
-            )
-        return columns_under(line[0].box, self.columns) == [0] and len(self.columns) > 2
-
-    def _is_staggered(self, line: Level) -> bool:
-        box = line[0].box
-        first = self.columns[0]
-        return any(
-            phrase.box.shared_width(first) > 0
-            and phrase.box.right < box.left
-            and abs(phrase.box.y - box.y) < 1.1 * box.height
-            for phrase in self.page.phrases
-        )
+        return len(line) > 1 and columns_under(line[0].box, self.columns) == [0] and len(self.columns) > 2
 
     def parted(self, phrase: Line) -> list[Line]:
         """Cells that are set tight are read as one phrase. They are parted if each then has a column."""

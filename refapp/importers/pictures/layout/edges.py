@@ -5,7 +5,7 @@ from itertools import pairwise
 from math import inf
 from statistics import median
 
-from refapp.importers.charts.words import names_dice
+from refapp.importers.charts.words import heads_modifiers, names_dice
 from refapp.importers.geometry import Box, bounds
 from refapp.importers.pictures.layout.blocks import columns_under
 from refapp.importers.pictures.layout.check import wraps
@@ -28,7 +28,7 @@ from refapp.importers.pictures.layout.lines import (
 from refapp.importers.pictures.layout.panels import panel_of
 from refapp.importers.pictures.words import Line, Page
 
-MAX_NOTE_ROWS = 4  # that were taken for the last of a table
+MAX_NOTE_ROWS = 6  # that were taken for the last of a table
 MIN_ROWS = 4  # fewer can be level by chance
 # In heights of a letter:
 MAX_ROW_GAP = 3  # from the last row to one that was left out
@@ -41,7 +41,8 @@ def complete(grid: Grid, free: list[Line], page: Page) -> None:
     add_lost_columns(grid, free, page)
     free = _in_panel(grid, free, page)
     for at in range(max(MIN_ROWS - 1, len(grid.rows) - MAX_NOTE_ROWS), len(grid.rows)):
-        if _are_notes(grid.rows[:at], grid.rows[at:], page):
+        rows, last = grid.rows[:at], grid.rows[at:]
+        if _are_notes(rows, last, page) or _are_modifiers(rows, last):
             del grid.rows[at:]
             break
     if not grid.is_ruled:
@@ -62,9 +63,8 @@ def _is_row(phrases: list[Line], grid: Grid, page: Page) -> bool:
     """Whether phrases next to a table are as near as its rows, and fill its columns with their like."""
     boxes = [box_of(phrases_in(row)) for row in grid.rows if phrases_in(row)]
     gap = -max(box_of(phrases).shared_height(box) for box in (boxes[0], boxes[-1]))
-    usual = median(lower.top - upper.bottom for upper, lower in pairwise(boxes))
     row = row_of(phrases, grid)
-    if gap > usual + page.letter_height / 2 or not row[0].text or len(set(row)) < len(row):
+    if gap > _row_gap(grid) + page.letter_height / 2 or not row[0].text or len(set(row)) < len(row):
         return False
     columns = zip(*grid.rows[1:], strict=True)
     alike = [
@@ -72,6 +72,11 @@ def _is_row(phrases: list[Line], grid: Grid, page: Page) -> bool:
     ]
     has_figure = any(cell.text and not is_wordy(cell.text) for cell in row[1:])
     return has_figure and alike[0] and mostly(alike, 0.7)
+
+
+def _row_gap(grid: Grid) -> float:
+    boxes = [box_of(phrases_in(row)) for row in grid.rows if phrases_in(row)]
+    return median([lower.top - upper.bottom for upper, lower in pairwise(boxes)] or [0])
 
 
 def _in_panel(grid: Grid, free: list[Line], page: Page) -> list[Line]:
@@ -98,6 +103,18 @@ def _are_notes(rows: list[list[Cell]], last: list[list[Cell]], page: Page) -> bo
     )
 
 
+def _are_modifiers(rows: list[list[Cell]], last: list[list[Cell]]) -> bool:
+    """Whether the last rows are a list such as "+1 at night", which happens to fit the columns."""
+    if any(is_modifier(row[0].text) for row in rows[-2:]) or heads_modifiers(rows[0][0].text):
+        return False
+    are_rolls = mostly(is_roll(row[0].text) for row in rows[1:])
+    return all(
+        heads_modifiers(re.split("[-+:]", row[0].text)[0].strip())
+        or (are_rolls and is_modifier(row[0].text) and is_wordy(row[1].text))
+        for row in last
+    )
+
+
 def _is_key(row: list[Cell]) -> bool:
     return row[0].text.endswith("=") or (row[1].text.startswith("=") and not is_wordy(row[0].text))
 
@@ -116,13 +133,14 @@ def _add_last_lines(grid: Grid, free: list[Line], page: Page) -> None:
         spans = [columns_under(phrase.box, grid.columns) for phrase in line]
         if not table.grown(unit, inf).contains(box) or not all(spans):
             return
+        is_tight = len(line) == 1 or box.top - grid.box.bottom < _row_gap(grid) - unit / 4
         is_named = spans[0] == [0] and len(line) > 1
         is_next_roll = is_roll(line[0].text) and rolls_go_on(
             [row[0].text for row in grid.rows], [line[0].text]
         )
         if is_named and is_next_roll and box.top - grid.box.bottom < MAX_ROW_GAP * unit:
             grid.rows.append(row_of(line, grid))
-        elif _is_rest(line, spans, last, is_inside, page):
+        elif _is_rest(line, spans, last, is_inside and is_tight, page):
             for phrase, span in zip(line, spans, strict=True):
                 last[span[0]].phrases.append(phrase)
                 last[span[0]].text = text_of(in_reading_order(last[span[0]].phrases))

@@ -217,7 +217,7 @@ def merge_ruled_cells(grid: Grid, page: Page) -> None:
         parted = [any(line.top < y < line.bottom for line in lines) for y in middles]
         _merge(grid, pairs[1:], parted[1:])  # lines often stop short of the headings
     width = range(len(grid.columns))
-    downwards = range(len(rows) - 1)
+    downwards = range(1, len(rows) - 1)  # a heading never stands for a result under it
     for at in [*downwards, *reversed(downwards)]:
         pairs = [(rows[at][column], rows[at + 1][column]) for column in width]
         top, bottom = middles[at : at + 2]

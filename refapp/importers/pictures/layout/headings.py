@@ -119,7 +119,8 @@ def _is_heading_row(above: list[list[Cell]], row: list[Cell], body: list[list[Ce
     ]
     if not own:
         return row[0] is upper[0]  # otherwise it is the name of a section
-    if heads_rolls(name) and not any(heads_rolls(other[0].text) for other in body if other[0] is not row[0]):
+    others = [other[0].text for other in body if other[0] is not row[0]]
+    if heads_rolls(name) and others and not any(map(heads_rolls, others)):
         return True
     is_unnamed = row[0] is upper[0] or (not name and mostly(bool(other[0].text) for other in body))
     if not is_unnamed and has_digit(name) and mostly(has_digit(other[0].text) for other in body):
@@ -139,8 +140,7 @@ def _is_heading_row(above: list[list[Cell]], row: list[Cell], body: list[list[Ce
         return False
     if not _are_close(upper, row, page):
         return False
-    are_words = not is_alike and (is_unnamed or mostly(is_wordy(row[at].text) for at in own))
-    return are_words or _is_first_band(box_of(phrases_in(row)), body, page)
+    return not is_alike and (is_unnamed or mostly(is_wordy(row[at].text) for at in own))
 
 
 def _are_close(upper: list[Cell], lower: list[Cell], page: Page) -> bool:
@@ -156,16 +156,6 @@ def _count_names(rows: list[list[Cell]]) -> int:
     """How many columns of results these rows of headings tell apart."""
     names = {" ".join(cell.text for cell in column).strip() for column in list(zip(*rows, strict=True))[1:]}
     return len(names - {""})
-
-
-def _is_first_band(lower: Box, body: list[list[Cell]], page: Page) -> bool:
-    """Whether the only line among a table's first rows runs under the second."""
-    rows = [box_of(phrases_in(row)) for row in body[:2] if phrases_in(row)]
-    return (
-        len(rows) == 2
-        and is_ruled_between(lower, rows[0], page.horizontals)
-        and not is_ruled_between(rows[0], rows[1], page.horizontals)
-    )
 
 
 def _has_headings(grid: Grid, lines: list[Level]) -> bool:

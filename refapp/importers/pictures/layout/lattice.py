@@ -50,7 +50,7 @@ class Lattice:
 def find_lattices(page: Page) -> list[Lattice]:
     """The largest first. A title or a note that is as wide as its table is no part of it."""
     unit = page.letter_height
-    cells = [cell for cell in _enclosed(page) if not _is_part_of_icon(cell, page)]
+    cells = _enclosed(page)
     lattices = []
     for group in sorted(_groups(cells, unit), key=len, reverse=True):
         if 4 <= len(group) <= MAX_CELLS:
@@ -86,14 +86,6 @@ def _enclosed(page: Page) -> list[Box]:
         for x, y, width, height, area in patches
         if x and y and min(width, height) >= MIN_CELL * DOTS and area > 0.75 * width * height
     ]
-
-
-def _is_part_of_icon(cell: Box, page: Page) -> bool:
-    unit = page.letter_height
-    return any(
-        icon.grown(unit / 2).overlaps(cell) and icon.contains(cell, 2 * unit) and not cell.contains(icon)
-        for icon in page.icons
-    )
 
 
 def _stroke(line: Box, unit: float) -> Box:

@@ -66,7 +66,7 @@ def with_plain_words(text: str) -> str:
 
 def is_loose_sentence(line: Level) -> bool:
     """Words that are spaced so widely that each might be a cell."""
-    words = {phrase.text for phrase in line if re.fullmatch("[a-z ]+", phrase.text)}
+    words = {phrase.text for phrase in line if re.fullmatch("[a-z ]+[,.]?", phrase.text)}
     return len(words) >= 3 and len(words) > len(line) / 2
 
 

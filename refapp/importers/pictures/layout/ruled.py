@@ -3,19 +3,17 @@
 from dataclasses import replace
 from itertools import pairwise
 
-from refapp.importers.geometry import Box, bounds
+from refapp.importers.geometry import Box
 from refapp.importers.pictures.layout.grid import Cell, Grid
 from refapp.importers.pictures.layout.lattice import find_lattices
 from refapp.importers.pictures.layout.lattice_text import (
     Rows,
-    cell_of,
     filled_rows,
     is_fragment,
     with_headings,
 )
 from refapp.importers.pictures.layout.lines import (
     box_of,
-    heads_rolls,
     is_sentence,
     is_wordy,
     mostly,
@@ -39,13 +37,9 @@ def find_ruled_grids(page: Page) -> list[Grid]:
         rows = _trimmed(_without_blanks(filled_rows(with_headings(lattice, seen[:-1], page), page)))
         if _is_table(rows):
             parts.append(rows)
-    grids = [part for rows in _joined_sections(parts, page) for part in parted(_grid(rows), page)]
+    grids = [part for rows in parts for part in parted(_grid(rows), page)]
     tables = [(_without_blanks(grid.rows), grid.surroundings) for grid in grids]
     return [replace(_grid(rows), surroundings=taken) for rows, taken in tables if _is_table(rows)]
-
-
-def _box(rows: Rows) -> Box:
-    return bounds(cell.box for row in rows for cell in row)
 
 
 def _trimmed(rows: Rows) -> Rows:
@@ -105,40 +99,6 @@ def _is_table(rows: Rows) -> bool:
     full_rows = sum(len({cell for cell in row if cell.text}) >= 2 for row in rows)
     has_headings = not any(is_sentence(cell.text) or names_table(cell.text) for cell in rows[0])
     return full_rows >= 3 or (full_rows == 2 and has_headings and len(rows[0]) > 2)
-
-
-def _joined_sections(parts: list[Rows], page: Page) -> list[Rows]:
-    """A line across a table, such as "Hexsides", parts its lattice. The lower part has no headings."""
-    joined: list[Rows] = []
-    for rows in sorted(parts, key=lambda rows: _box(rows).top):
-        for upper in joined:
-            if section := _section_between(upper, rows, page):
-                upper += [[section, *(Cell(section.box) for _ in rows[0][1:])], *rows]
-                break
-        else:
-            joined.append(rows)
-    return joined
-
-
-def _section_between(upper: Rows, lower: Rows, page: Page) -> Cell | None:
-    unit = page.letter_height
-    above, below = _box(upper), _box(lower)
-    gap = Box(above.left, above.bottom, above.right, below.top)
-    sides = {round(cell.box.right) for row in upper for cell in row}
-    is_alike = len(upper[0]) == len(lower[0]) and all(
-        any(abs(cell.box.right - side) < unit for side in sides) for cell in lower[0]
-    )
-    if not is_alike or not 0 < gap.height < 4 * unit:
-        return None
-    section = cell_of(gap, [phrase for phrase in page.phrases if gap.holds(phrase.box)])
-    headings = {cell.text for row in upper[:2] for cell in row[1:] if cell.text}
-    has_headings = heads_rolls(lower[0][0].text) or mostly(cell.text in headings for cell in lower[0][1:])
-    is_inside = any(
-        line.top < gap.top and line.bottom > gap.bottom and abs(line.x - gap.left) < unit
-        for line in page.verticals
-    )
-    is_section = len(section.phrases) == 1 and not names_table(section.text)
-    return section if is_section and is_inside and not has_headings else None
 
 
 def _grid(rows: Rows) -> Grid:

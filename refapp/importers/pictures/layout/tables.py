@@ -13,7 +13,6 @@ from refapp.importers.pictures.layout.grid import Grid, make_grid, merge_ruled_c
 from refapp.importers.pictures.layout.headings import add_headings
 from refapp.importers.pictures.layout.lines import (
     Level,
-    are_level,
     heads_rolls,
     is_loose_sentence,
     is_roll,
@@ -39,14 +38,14 @@ def find_tables(page: Page) -> list[Grid]:
     """With their headings and titles, and with the cells marked that do not agree with the page."""
     tables = find_grids(page)
     for table in tables:
+        if not table.is_ruled:
+            merge_ruled_cells(table, page)
         complete(table, outside(tables, page), page)
     tables = [part for table in tables for part in parted(table, page)]
     for table in tables:
         drop_specks(table)
         others = [other.box for other in tables if other is not table]
         add_headings(table, outside(tables, page), others, page)
-        if not (table.is_ruled or table.is_list):
-            merge_ruled_cells(table, page)
     free = outside(tables, page)
     for table in tables:
         table.is_partial = has_column_beside(table, free, page)
@@ -161,7 +160,6 @@ def _candidates(phrases: Sequence[Line], page: Page) -> Iterator[Block]:
             if all(parts := _parted(seed, border)):
                 seeds += parts
             continue
-        seeds += _wider_seeds(block, phrases)
         if len(block.lines) > 3:
             tried.update(frozenset(line) for line in block.lines if len(line) == len(block.columns))
         yield from (part for part in _stacked(block) if is_table(part, page))
@@ -174,17 +172,6 @@ def _reaches_across(block: Block, gutter: Box) -> bool:
 
 def _parted(seed: Level, x: float) -> tuple[Level, Level]:
     return [phrase for phrase in seed if phrase.box.x < x], [phrase for phrase in seed if phrase.box.x >= x]
-
-
-def _wider_seeds(block: Block, phrases: Sequence[Line]) -> list[Level]:
-    """A seed may have ended early. If most rows go on at a side, the longest is tried too."""
-    rows = [line for line in block.lines if len(line) > 1]
-    beside = [p for p in phrases if block.box.shared_height(p.box) > 0 and block.box.shared_width(p.box) < 0]
-    wider = []
-    for row in rows:
-        if level := [phrase for phrase in beside if are_level(phrase.box, row[0].box)]:
-            wider.append(sorted([*row, *level], key=lambda phrase: phrase.box.left))
-    return [max(wider, key=len)] if len(wider) > max(2, 0.7 * len(rows)) else []
 
 
 def _stacked(block: Block) -> Iterator[Block]:

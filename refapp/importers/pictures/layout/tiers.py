@@ -172,14 +172,18 @@ class Tiers:
         ]
 
     def _is_only_fit(self, phrase: Line, span: range, spans: list[range], count: int) -> bool:
-        """In a tier of several, the neighbours bound each other. One alone may be centred on more columns."""
+        """In a tier of several, the neighbours bound each other. One alone may cover more like columns."""
         misfit = self._misfit(phrase, span)
         if misfit > MAX_MISFIT * self.unit or (
             span.start == 0 and len(span) > 1 and heads_rolls(self._name(0))
         ):
             return False
-        rivals = [other for other in spans if other != span and len(other) > 1 and other.start > 0]
-        return count > 1 or all(self._misfit(phrase, other) > misfit + self.unit / 2 for other in rivals)
+        widest = max(column.width for column in self.columns[span.start : span.stop])
+        wider = [range(span.start - 1, span.stop), range(span.start, span.stop + 1)]
+        rivals = [other for other in wider if other in spans and other.start > 0]
+        return count > 1 or all(
+            self.columns[at].width > 2 * widest for other in rivals for at in other if at not in span
+        )
 
     def _is_free(self, at: int, level: Box) -> bool:
         """A column whose heading reaches up to a tier, or that holds the rolls, is not under that tier."""
