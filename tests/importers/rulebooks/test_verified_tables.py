@@ -194,3 +194,14 @@ def test_figures_keep_their_hyphens_and_gain_no_spaces(book):
     for at, digit in enumerate("1100"):
         book.words(130 + 7.35 * at, 150, digit, "Courier")
     assert "1-3 costs 1100" in book.sections()["1.1"].body[-1].text
+
+
+def test_lists_that_end_together_after_rows_of_dots_are_a_table(book):
+    rows = [["Tile", "Upgrades"], ["14 (3)", "63"], ["16 (1)", "43, 70"], ["23 (3)", "41, 43, 45, 47"]]
+    for at, (tile, upgrades) in enumerate(rows):
+        font = "Times-Roman" if at else "Times-Bold"
+        start = 200 - book.stringWidth(upgrades, font, 10)
+        end = book.words(40, 150 + 13 * at, tile, font)
+        book.words(end + 2, 150 + 13 * at, "." * int((start - end - 4) / 2.5) if at else "")
+        book.words(start, 150 + 13 * at, upgrades, font)
+    assert found(book) == [rows]

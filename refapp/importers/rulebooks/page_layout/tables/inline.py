@@ -30,7 +30,7 @@ from refapp.importers.rulebooks.page_layout.tables.unruled import (
 from refapp.importers.rulebooks.page_layout.tables.verify import is_verified
 from refapp.importers.rulebooks.paragraphs import LARGE_TYPE, Paragraph
 
-MAX_PICTURED_CHARS = 200  # a longer cell is a paragraph
+MAX_PICTURED_CHARS = 120  # a longer cell is a paragraph
 MAX_PAGE_FRAGMENTS = 2000  # plain text may be one endless page, so only the lines near a table are looked at
 
 _CHAPTER = re.compile(r"\d{1,2}|[A-Z]")

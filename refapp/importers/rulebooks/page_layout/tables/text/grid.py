@@ -69,7 +69,8 @@ class TextGrid:
         """The wide spaces of justified lines are no columns: only their last words line up, at the margin."""
         *inner, last = self.columns.all[1:]
         in_line = [one.stop or one.middle or one.end or one.has_results for one in inner]
-        in_line.append(last.stop or last.middle or last.has_results or bool(last.end and self.floors))
+        is_marked = bool(self.floors) or (self.is_headed and any(line.has_leader for line in self.lines))
+        in_line.append(last.stop or last.middle or last.has_results or bool(last.end and is_marked))
         is_estimated = not self.lines[0].fragments[0].face  # with no typeface, widths are not known
         is_regular = len(self.lines) >= FEW_ROWS and self.is_full
         return sum(map(bool, in_line)) >= len(in_line) / 2 or (is_estimated and is_regular)

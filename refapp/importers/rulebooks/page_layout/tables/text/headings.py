@@ -110,7 +110,12 @@ def _between_walls(grid: TextGrid, cells: list[Cell]) -> Placed:
 def _with_captions_spread(grid: TextGrid, line: TableLine, lowest: Placed) -> Placed:
     """A caption stands over a group of columns. The top of a heading that wraps stands over its own."""
     cells = grid.columns.cells_of(line, Cuts.WIDE)
-    placed = {column: cell for cell in cells for column in grid.columns.covered(cell)}
+    placed: Placed = {}
+    for cell in cells:
+        covered = grid.columns.covered(cell)
+        if len(covered) == 1 and covered[0] in placed:  # the words of a justified heading
+            cell = Cell.of(placed[covered[0]].fragments + cell.fragments)
+        placed |= dict.fromkeys(covered, cell)
     walled = _between_walls(grid, cells)
     captions, below = _values(placed), _values(lowest)
     are_grouped = len(captions) < len(below) and len({cell.text for cell in below}) <= len(below) / 2

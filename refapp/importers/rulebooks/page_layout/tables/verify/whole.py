@@ -1,6 +1,7 @@
 """Whether a table holds all the words that belong to it."""
 
 import re
+from collections import Counter
 from itertools import pairwise
 
 from refapp.importers.rulebooks.heading_rows import is_emphasised
@@ -20,7 +21,7 @@ from refapp.importers.rulebooks.page_layout.tables.text.columns import Columns
 from refapp.importers.rulebooks.page_layout.tables.text.extent import MAX_ROW_STEP
 from refapp.importers.rulebooks.page_layout.tables.text.neighbours import may_be_more_of
 
-_WORD = re.compile(r"\w+")
+_FILLER = re.compile(r"[\s.·…⋯]")  # spaces and rows of dots
 
 
 def is_whole(table: PageTable, page: Page) -> bool:
@@ -28,13 +29,12 @@ def is_whole(table: PageTable, page: Page) -> bool:
 
 
 def _loses_words(table: PageTable, page: Page) -> bool:
-    """Whether a word within it is in no cell."""
+    """Whether a word within it, or a single letter, is in no cell."""
     if any(table.box.holds(one.box) and one.words for one in table.others(page)):
         return True
-    shown = set(_WORD.findall(" ".join(cell for row in table.rows for cell in row)))
-    words = {word.text for one in table.fragments for word in one.words if word.text.isalnum()}
-    # A word in two types is two here and one there, so those are looked for as parts.
-    return any(all(word not in other for other in shown) for word in words - shown)
+    shown = Counter("".join(cell for row in table.rows for cell in row))
+    printed = Counter(_FILLER.sub("", "".join(one.text for one in table.fragments)))
+    return not printed <= shown
 
 
 def _stops_short(table: PageTable, page: Page) -> bool:
