@@ -875,3 +875,29 @@ def test_rolls_and_their_results_may_lack_headings(aid):
     assert aid.calculate("damage", [4], raked=True)["result"] == "Crew"
     assert aid.calculate("orders", [5], miles=4)["result"] == "5"
     assert aid.calculate("orders-result", [5])["result"] == "2"
+
+
+def test_a_terrain_chart_takes_its_footnote_from_the_text_nearby(aid):
+    note = TextBlock(["*If attacked only across it.", "† Not ours."], "1 0.55 0.42 0.9 0.44")
+    aid(
+        table("Ground", "Terrain|Combat\nOpen|-\nRiver|x2*", area=RIGHT),
+        table("Assault", ODDS),
+        blocks=[note],
+    )
+    labels = aid.library.calculator("my-game", "assault").inputs["terrain"].spec.labels
+    assert labels == {"River": "River (if attacked only across it)"}
+
+
+def test_a_named_die_counts_however_far_modifiers_must_take_it(aid):
+    aid(table("Talks", "Roll|Result\n-4 to 4|War\n5-22|Peace", ["Roll 1d6 and add the envoy's rating."]))
+    assert aid.dice("talks") == "d6"
+
+
+def test_no_dice_are_guessed_that_cannot_roll_the_numbers_to_kill(aid):
+    report = aid(table("To Kill", "Gun|Near|Far\nLight|12|11\nHeavy|31|17"))
+    assert (aid.ids, report["items"][0]["question"]["typed_option"]) == ([], "roll")
+
+
+def test_modifiers_that_stand_level_with_the_rolls_are_a_list(aid):
+    aid(table("Leaders", "Die|Leader|drm|Cause\n1-3|Good|-1|Elite\n4-6|Poor|+1|Broken"))
+    assert aid.calculate("leaders", [4], elite=True)["result"] == "Good"

@@ -120,7 +120,15 @@ class _Candidates:
 
     @classmethod
     def of(cls, listed: ListedRolls, words: str, hints: DiceHints) -> "_Candidates":
-        fitting = [roll for roll in USUAL if listed.covers(roll) and listed.is_within_reach(roll)]
+        counts, sides = dice_mentioned(hints.text)
+        named = [
+            roll
+            for roll in USUAL
+            if ({read_dice(roll).count}, {len(read_dice(roll).faces)}) == (counts, sides)
+        ]
+        fitting = [
+            roll for roll in USUAL if listed.covers(roll) and (roll in named or listed.is_within_reach(roll))
+        ]
         possible = worded = [roll for roll in fitting if roll != "d66"]
         said = set(re.findall(r"\bdic?e\b", words))
         if len(said) == 1:
@@ -198,7 +206,8 @@ def _modified_roll(listed: ListedRolls, dice: _Candidates, hints: DiceHints) -> 
     dice = dice.only(lambda roll: listed.rows_reached(roll) > 1)  # or there would be no need to throw them
     if dice.is_decided:
         (roll,) = dice.hinted
-        is_stated = len(dice_mentioned(hints.text)[0]) == 1 and read_dice(roll).count > 1
+        counts, sides = dice_mentioned(hints.text)
+        is_stated = counts == {read_dice(roll).count} and (len(sides) == 1 or read_dice(roll).count > 1)
         doubt = None if is_stated else _rows_beyond_dice(roll, listed)
         return Roll(roll, f"{rolls}, and {dice.source}", doubt, dice.possible)
     if "d6" in dice.hinted and low in D6_FIRST_ROWS and (high in D6_LAST_ROWS or (low, high) == (1, 5)):

@@ -1,11 +1,13 @@
 """Tables from a picture or a rulebook into calculators, terrain charts and tables to read."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import dropwhile
 
+from refapp.engine.charts.headings import FOOTNOTE_MARK, plain_mark, read_footnote
 from refapp.engine.dice import read_dice
 from refapp.importers.chart_text.dice import DiceHints, dice_mentioned
 from refapp.importers.charts import words
@@ -40,6 +42,7 @@ def import_sheet_of_tables(
     draft = Draft()
     text = " ".join(line for block in blocks for line in block.lines)
     tables = _with_ways_to_hit(tables, blocks)
+    tables = {id: _with_terrain_footnotes(table, blocks) for id, table in tables.items()}
     lists, notes = _lists_by_table(tables, blocks)
     tables = {id: replace(one, footnotes=[*one.footnotes, *lists.get(id, ())]) for id, one in tables.items()}
     hints = dice_of_file(list(tables.values()), dice_mentioned(text)[1])
@@ -107,6 +110,27 @@ def _with_ways_to_hit(tables: Mapping[str, Table], blocks: Sequence[TextBlock]) 
             introduced = replace(tables[id], introduction=lines[0])
             tables[id] = introduced if holds_bare_targets(introduced) else tables[id]
     return tables
+
+
+def _with_terrain_footnotes(table: Table, blocks: Sequence[TextBlock]) -> Table:
+    """A terrain chart takes the footnotes near it whose marks it has, and that it lacks."""
+    if not (table.area and find_terrain_table(table.sheet(), table.title)):
+        return table
+    place = nearby.Placed(table.title, *nearby.placed_at(table.area))
+    marks = {
+        plain_mark(mark) for row in table.rows for cell in row for mark in re.findall(FOOTNOTE_MARK, cell)
+    }
+    near = [
+        block for block in blocks if nearby.nearest(nearby.Placed("", *nearby.placed_at(block.area)), [place])
+    ]
+    found: dict[str, str] = {}
+    for line in (*table.footnotes, *(line for block in near for line in block.lines)):
+        footnote = read_footnote(line)
+        if footnote and footnote[0] in marks:
+            found.setdefault(footnote[0], line)
+    return replace(
+        table, footnotes=[*table.footnotes, *(line for line in found.values() if line not in table.footnotes)]
+    )
 
 
 def _lists_by_table(

@@ -1,7 +1,7 @@
 """Lists of modifiers and keys that stand apart on a sheet, and the tables that they belong to."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from refapp.engine.charts.headings import FOOTNOTE_MARK
@@ -73,7 +73,12 @@ def owners(block: Placed, tables: Sequence[Placed]) -> list[Placed]:
     if block.under:
         return [table for table in rolled if _shares_list(table, block.under, block)]
     if not lists_modifiers(block):
-        return [table for table in rolled if _explains(block, table)]
+        explained = [table for table in rolled if _explains(block, table)]
+        # A key may have been read as several blocks, each with one result.
+        near = [table for table in rolled if table is nearest(block, on_sheet)]
+        return explained or [
+            table for table in near if _codes(read_footnotes(block.lines, table.results).legend)
+        ]
     subject = _subject(block.title)
     if named := [table for table in on_sheet if subject & _subject(table.title)]:
         # "Morale Modifiers" are for the Morale Table, sooner than for the Leader Morale Check.
@@ -119,7 +124,7 @@ def _explains(block: Placed, table: Placed) -> bool:
     marks = {mark for result in table.results for mark in re.findall(FOOTNOTE_MARK, result)}
     if any(line.startswith(tuple(marks)) for line in block.lines):
         return nearest(block, [table]) is not None
-    codes = [result for result in legend if re.search("[A-Za-z]", result)]
+    codes = _codes(legend)
     # A long key may come in several blocks. Abbreviations such as DE are this table's in any of them.
     abbreviations = [code for code in codes if re.fullmatch("[A-Z]{2,3}", code)]
     in_words = tuple(code.split()[0] for code in codes if re.search("[a-z]{3}", code))
@@ -127,6 +132,11 @@ def _explains(block: Placed, table: Placed) -> bool:
         return True
     explains_most = len(codes) >= MIN_RESULTS_EXPLAINED and len(legend) * 2 >= len(table.results)
     return explains_most or len(abbreviations) >= MIN_RESULTS_EXPLAINED
+
+
+def _codes(legend: Iterable[str]) -> list[str]:
+    """Those of its results that have letters. A number may start any line."""
+    return [result for result in legend if re.search("[A-Za-z]", result)]
 
 
 def _subject(title: str) -> set[str]:

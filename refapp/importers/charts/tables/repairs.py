@@ -18,13 +18,15 @@ MIN_SCALE_COLUMNS = 3  # two numbers among names may be names too
 
 _WHOLE_ODDS = [*((1, defense) for defense in range(10, 1, -1)), *((attack, 1) for attack in range(1, 13))]
 _COUNTS_OF_A_DIE = [[str(roll) for roll in range(low, high + 1)] for low in (0, 1) for high in (6, 7)]
+_CAUSE = re.compile(r"causes?|conditions?|situation|reasons?", re.IGNORECASE)
 _REMARK = re.compile(r"[*†] ?[^\W\d]|drms?$|(?!\d).*[^\W\d]{5}", re.IGNORECASE)
 _CAPTIONED = re.compile(r"(?:(?P<caption>[^\W\d][^\d]+?) )?(?P<heading>[-+<>≤≥−–]{0,2} ?\d.*)")
 
 
 def repaired(table: Table) -> Table:
     """For a table that is rolled on. A cell that is changed stays unchecked."""
-    table = _with_odds_repaired(_with_series_repaired(_with_remarks_as_footnotes(table)))
+    table = _with_remarks_as_footnotes(_with_list_beside_as_footnotes(table))
+    table = _with_odds_repaired(_with_series_repaired(table))
     return _with_details_in_results(_with_gaps_blank(table))
 
 
@@ -100,6 +102,16 @@ def _of_columns(table: Table, columns: Sequence[int]) -> Table:
     return replace(
         table, rows=[[row[column] for column in columns] for row in table.rows], unchecked=unchecked
     )
+
+
+def _with_list_beside_as_footnotes(table: Table) -> Table:
+    """Two last columns such as "DRM" and "Cause" are a list of modifiers that stands level with the rolls."""
+    head, *body = table.rows
+    is_rectangle = {len(row) for row in body} == {len(head)}
+    if len(head) < 4 or not (is_rectangle and _CAUSE.fullmatch(head[-1]) and words.heads_modifiers(head[-2])):
+        return table
+    lines = [head[-2], *("\t".join(row[-2:]) for row in body if any(row[-2:]))]
+    return replace(_of_columns(table, range(len(head) - 2)), footnotes=[*lines, *table.footnotes])
 
 
 def _with_remarks_as_footnotes(table: Table) -> Table:

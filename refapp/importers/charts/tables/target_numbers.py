@@ -223,7 +223,9 @@ def _roll(possible: list[str], spans: Sequence[Range], texts: Sequence[str], hin
     offered = list(dict.fromkeys([*likely, *fitting, *possible]))
     is_one_kind = len({roll.removesuffix(" from 0") for roll in likely}) == 1
     # A range such as 1-3 is written into the calculator with the dice's ends, so that cannot be left open.
-    if agrees and is_one_kind and not any(span.low != span.high and _is_closed(span) for span in spans):
+    has_range = any(span.low != span.high and _is_closed(span) for span in spans)
+    is_likely = likely[0] in hints.shown or any(_share_within(roll, numbers) == 1 for roll in likely)
+    if agrees and is_one_kind and is_likely and not has_range:
         return Roll(likely[0], "its numbers fit them best", "The chart does not name its dice.", offered)
     cause = "Its cells are rolls to make, and the dice are not clear."
     advice = f"Say which to use, such as --roll {offered[0].split()[0]}."
