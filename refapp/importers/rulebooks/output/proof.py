@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 
 from refapp.importers.phrases import shorten
 from refapp.importers.rulebooks.characters import LEADER, without_icons
+from refapp.importers.rulebooks.numbers import opening
 from refapp.importers.rulebooks.paragraphs import PrintedLine, prose_words
 from refapp.importers.rulebooks.structure.sections import Finding, Section
 
@@ -89,7 +90,8 @@ class _ImportedText:
 
     def has_words_of(self, line: PrintedLine) -> bool:
         """In the cells of a table, in two pieces, or elsewhere, as the contents repeat the titles."""
-        words = [_letters(word) for word in line.text.split()]
+        number = opening(line.text)  # the word of "Rule 4" is not kept
+        words = [_letters(word) for word in line.text[number.end if number else 0 :].split()]
         missing = [word for word in words if word not in self.apart[line.sheet]]
         text = self.text[line.sheet]
         return (

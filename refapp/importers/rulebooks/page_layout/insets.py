@@ -19,7 +19,7 @@ def attach_insets(insets: list[Inset], lines: list[Line]) -> list[Paragraph]:
     if not lines:
         return [paragraph for inset in in_order for paragraph in inset.paragraphs]
     for inset in in_order:
-        if beside := _lines_beside_margin(inset, lines):
+        if inset.paragraphs and (beside := _lines_beside_margin(inset, lines)):
             for note in _notes(inset.paragraphs):
                 _attach_level(note, inset.box, beside)
         else:

@@ -22,6 +22,7 @@ MIN_SPACE = 0.35  # of a digit's width; the tightest line has wider spaces
 LETTER_GAP = 0.12  # in ems, as are the next three
 USUAL_LETTER, MAX_LETTER, MAX_DIGIT = 0.45, 1.3, 0.9
 SUPERSCRIPT = 0.75  # of the size of the text before it, at most
+MIN_RISE = 0.25  # in ems: more than one letter climbs in a tilted label
 MIN_SPACED = 5  # gaps between single letters, for them to be a word
 DROP_CAP = 1.8  # times the size of the rest of its word, at least
 
@@ -229,11 +230,8 @@ class _Reader:
             left, right, baseline = east - x, east - box.left, y - south
         else:
             left, right, baseline = north - y, north - box.bottom, east - x
-        if (
-            _ENDS_IN_MARK.search(text)
-            and not kind.turns
-            and self._is_raised(first + len(text) - 1, y, kind.size)
-        ):
+        may_be_marked = not kind.turns and _ENDS_IN_MARK.search(text)
+        if may_be_marked and self._rise(first + len(text) - 1) > MIN_RISE * kind.size:
             text = text[:-1] + raised(text[-1])
         if text[-1] in _LINE_END_HYPHENS:
             text = text[:-1] + "-"
@@ -242,10 +240,10 @@ class _Reader:
         text = with_accents(printable(text))
         return Word(text, left, max(right, left), baseline, kind, index=first) if text else None
 
-    def _is_raised(self, index: int, baseline: float, size: float) -> bool:
-        """A font may have raised digits of its own, which a file stores as plain ones of full size."""
-        bottom: float = self.textpage.get_charbox(index)[1]
-        return bottom - baseline > size / 4
+    def _rise(self, index: int) -> float:
+        """Of a shape's foot over that of the one before. A file may store raised digits as plain ones."""
+        foot: float = self.textpage.get_charbox(index)[1]
+        return foot - max(self._height_of(index - 1), float(self.textpage.get_charbox(index - 1)[1]))
 
     def _type_at(self, index: int) -> Type:
         run = raw.FPDFText_GetTextObject(self.handle, index)
