@@ -62,9 +62,11 @@ class Ink:
         grey = _without_grain(evenly_lit(pixels, size), size)
         background = np.asarray(cv2.medianBlur(grey, min(round(2 * size) | 1, 99)), np.uint8)
         self.contrast = _contrast(grey, background, size)
-        for line in lines:
-            if min(line.width, line.height) > 8:
-                self.contrast[window(line)] = _contrast_of_words(grey, line, size)
+        legible = [line for line in lines if min(line.width, line.height) > 8]
+        for line in legible:
+            _clear_paper_around(line, grey, self.contrast, size)
+        for line in legible:
+            self.contrast[window(line)] = _contrast_of_words(grey, line, size)
         strongest = _morph(self.contrast, cv2.MORPH_DILATE, size, size)
         ink = _mask((self.contrast > MIN_CONTRAST) & (self.contrast > strongest * np.float32(0.32)))
         ruled = _ruled_lines(ink, self.contrast, lines, size)
@@ -128,6 +130,13 @@ def _contrast(grey: Pixels, background: Pixels, size: float) -> Pixels:
     )
     lighter[background > MAX_BACKGROUND] = 0
     return np.asarray(np.maximum(darker, lighter), np.uint8)
+
+
+def _clear_paper_around(line: Box, grey: Pixels, contrast: Pixels, size: float) -> None:
+    """The strip of paper between a word and a band of another shade is as thin as a stroke, but no ink."""
+    around = window(line.grown(0.6 * size))
+    is_paper = np.abs(grey[around] - np.median(grey[window(line)])) < 0.5 * contrast[around]
+    contrast[around][is_paper] = 0
 
 
 def _contrast_of_words(grey: Pixels, line: Box, size: float) -> Pixels:
