@@ -120,12 +120,7 @@ class _Candidates:
 
     @classmethod
     def of(cls, listed: ListedRolls, words: str, hints: DiceHints) -> "_Candidates":
-        counts, sides = dice_mentioned(hints.text)
-        named = [
-            roll
-            for roll in USUAL
-            if ({read_dice(roll).count}, {len(read_dice(roll).faces)}) == (counts, sides)
-        ]
+        named = [roll for roll in USUAL if dice_mentioned(roll) == dice_mentioned(hints.text)]
         fitting = [
             roll for roll in USUAL if listed.covers(roll) and (roll in named or listed.is_within_reach(roll))
         ]

@@ -102,7 +102,7 @@ class _Grid:
 
 def _grid(table: Table) -> _Grid | None:
     """None unless it is complete, holds several numbers, and not read with a roll."""
-    head, *rows = table.sheet().rows
+    head, *rows = table.sheet().rows or [[]]
     if {len(row) for row in rows} != {len(head)} or not all(cell.text for cell in head[1:]):
         return None
     end = next((index for index, row in enumerate(rows) if words.heads_modifiers(row[0].text)), len(rows))
