@@ -19,8 +19,8 @@ MIN_ICON_INK = 0.9  # in squares of a letter's height: as much as three or four 
 
 
 def is_text(line: Line) -> bool:
-    """Drawings are read as a few unsure signs, and hardly ever as a long word."""
-    return line.confidence > SURE or any(len(word) >= 5 for word in re.findall(r"[A-Za-z]+", line.text))
+    """Drawings are read as a few unsure signs, and hardly ever as a long word or a result such as O/W."""
+    return line.confidence > SURE or bool(re.search(r"[A-Za-z]{5}|^\w+/\w+$", line.text))
 
 
 def find_icons(ink: Ink, phrases: Sequence[Line], usual_contrast: float) -> list[Box]:

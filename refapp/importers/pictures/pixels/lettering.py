@@ -69,6 +69,8 @@ class Lettering:
             after = [c for c in characters if c.place > run[-1].right][:1]
             if self._is_read_as_raised(run, characters) or any(c.text.islower() for c in after):
                 continue
+            if "/" in _text(self._near(bounds(run), characters, 0.1)):
+                continue  # the upper part of a thin slash
             without = self._read(strip, stretch, [*apart, bounds(run)])
             others = characters if _text(without) == _text(characters) else without
             is_within_word = any(c.text.isalnum() for c in [c for c in others if c.place > run[0].left][:1])
