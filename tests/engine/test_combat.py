@@ -243,3 +243,9 @@ def test_a_cell_that_is_corrected_is_no_longer_unchecked(make):
 def test_an_unchecked_range_touches_every_roll_of_its_column(make):
     keys = r'roll: d6, rows: results, otherwise: Miss, grid: "R|Roll\nHit|5-6", unchecked: [{row: Hit}]'
     assert make(f"{{title: T, {keys}}}").calculate({}, [3])["unchecked"]
+
+
+def test_a_terrain_s_footnote_may_have_two_digits():
+    rows = [["Terrain", "Combat"], ["Mines¹³", "1L"]]
+    (mines,) = read_terrain_chart(rows, footnotes=["3. No trucks", "13. Engineers clear them"]).terrains
+    assert (mines.name, mines.notes) == ("Mines", ("Engineers clear them",))

@@ -12,8 +12,8 @@ from refapp.engine.values import Number, exact, normalize, read_number
 
 MAX_HEADING_CHARS = 80
 RAISED = "¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜᵈᵉᶠᵍʰ"
-FOOTNOTE_MARK = rf"\*+|[†‡]+|[{RAISED}]|\[\w\]"
-_FOOTNOTE = re.compile(rf"({FOOTNOTE_MARK}|\(?[1-9a-h](?=[.)] ))[.)]? ?[=:]? ?(.+)")
+FOOTNOTE_MARK = rf"\*+|[†‡]+|¹[⁰¹²³⁴⁵⁶⁷⁸⁹]|[{RAISED}]|\[\w\]"
+_FOOTNOTE = re.compile(rf"({FOOTNOTE_MARK}|\(?(?:1\d|[1-9a-h])(?=[.)] ))[.)]? ?[=:]? ?(.+)")
 
 
 class Range(NamedTuple):
