@@ -19,6 +19,7 @@ from refapp.importers.rulebooks.page_layout.model import (
 SNAP = 3.5  # in points: lines this close are one line
 MIN_GAP = 1.2  # in points; the pieces of one line may be parted by the width of another
 MAX_HEADING_HEIGHT = 50  # in points
+MAX_BLANK_ROW = 120  # in points, between two stripes: a row of nine lines
 MAX_LABEL_CHARS = 25  # a longer line outside the frame is running text
 MAX_LABEL_GAP = 2.5  # in ems, from the labels of the rows to the frame
 MIN_LABELS = 3  # fewer may stand there by chance
@@ -182,6 +183,6 @@ def is_stripe(frame: Frame, frames: list[Frame]) -> bool:
     return not frame.has_walls and any(
         other is not frame
         and abs(other.box.left - frame.box.left) + abs(other.box.right - frame.box.right) < 4
-        and other.box.grown(40).touches(frame.box)
+        and other.box.grown(MAX_BLANK_ROW).touches(frame.box)
         for other in frames
     )

@@ -9,7 +9,7 @@ from itertools import pairwise
 from refapp.importers.rulebooks.heading_rows import emphasis_of
 from refapp.importers.rulebooks.numbers import opening, opens_rule
 from refapp.importers.rulebooks.page_layout.tables.text.cells import MAX_WRAP_STEP, Cell, TableLine, is_marker
-from refapp.importers.rulebooks.page_layout.tables.text.columns import ALIGNED, Columns
+from refapp.importers.rulebooks.page_layout.tables.text.columns import ALIGNED, Columns, Cuts
 from refapp.importers.rulebooks.page_layout.tables.text.neighbours import LOOK_BACK, is_more_of, is_value_line
 from refapp.importers.rulebooks.paragraphs import BULLET, LIST_LABEL, ends_sentence, is_title_case
 
@@ -234,5 +234,7 @@ def _belongs_above(line: TableLine, below: TableLine, columns: Columns) -> bool:
     if len(line.cells) == len(columns.covered(first)) == 1:
         is_top_of_corner = step < MAX_WRAP_STEP and below.cells[0].goes_on and not ends_sentence(first.text)
         return is_top_of_corner or line.is_stored_among(below)
+    if line.is_emphasised and not below.is_emphasised and len(line.cells) > 1 and step < MAX_ROW_SPACE:
+        return len(columns.cells_of(line, Cuts.ANY)) == len(columns)
     are_words = not any(cell.is_result and not cell.text.isalpha() for cell in line.cells)
     return are_words and columns.are_filled_by(line.cells) and all(cell.is_result for cell in below.cells)

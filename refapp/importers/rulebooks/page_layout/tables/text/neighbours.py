@@ -1,6 +1,7 @@
 """Whether the line just above or below a table is more of that table."""
 
 from itertools import pairwise
+from statistics import median
 
 from refapp.importers.rulebooks.heading_rows import emphasis_of
 from refapp.importers.rulebooks.long_tables import MIN_LINE_CHARS
@@ -106,8 +107,15 @@ def _starts_like_a_row(line: TableLine, near: list[TableLine], columns: Columns)
 
 def _keeps_spacing(line: TableLine, near: list[TableLine]) -> bool:
     """Wrapped lines are closer than rows, so it is the table's longer steps that count."""
-    step, *steps = (_step(one, other) for one, other in pairwise([line, *near]))
-    return bool(steps) and step <= SAME_STEP * sorted(steps)[len(steps) * 3 // 4]
+    steps = sorted(_step(one, other) for one, other in pairwise(near))
+    if not steps:
+        return False
+    usual = steps[len(steps) * 3 // 4]
+    in_order = sorted(near, key=lambda one: one.box.top)
+    to_rows = [_step(above, below) for above, below in pairwise(in_order) if len(below.cells) > 1]
+    if len(line.cells) > 1 and to_rows:
+        usual = max(usual, median(to_rows))
+    return _step(line, near[0]) <= SAME_STEP * usual
 
 
 def _step(one: TableLine, other: TableLine) -> float:
