@@ -205,3 +205,23 @@ def test_lists_that_end_together_after_rows_of_dots_are_a_table(book):
         book.words(end + 2, 150 + 13 * at, "." * int((start - end - 4) / 2.5) if at else "")
         book.words(start, 150 + 13 * at, upgrades, font)
     assert found(book) == [rows]
+
+
+def test_headings_at_the_top_of_several_pages_are_no_running_head(tmp_path):
+    book = Book(tmp_path / "book.pdf")
+    for number in range(1, 5):
+        rows = [
+            ["Terrain", "Foot", "Horse"],
+            *([f"{name} {number}", "2", "3"] for name in ("Ford", "Tor", "Ash")),
+        ]
+        book.table(40, 30, rows, BOLD_HEADINGS)
+        book.rule(40, 130 + 20 * number, f"1.{number} Fords")
+        book.showPage()
+    assert [table[0] for table in found(book)] == [["Terrain", "Foot", "Horse"]] * 4
+
+
+def test_the_items_that_a_term_lists_are_no_terms(saved):
+    terms = "<p><b>Ash:</b> A ford.</p><p><b>Dun:</b> A ridge.</p><p><b>Seats:</b> Each side has one:</p>"
+    items = "<ul><li><b>North:</b> Weirford</li><li><b>South:</b> Dunmore</li></ul>"
+    sections = read_book(saved("book.html", f"<h1>Glossary</h1>{terms}{items}")).sections
+    assert [section.title for section in sections if section.kind == "glossary"] == ["Ash", "Dun", "Seats"]

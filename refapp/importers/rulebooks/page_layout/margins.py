@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from refapp.importers.rulebooks.page_layout.model import Fragment, Page, rows
@@ -12,6 +12,9 @@ from refapp.importers.rulebooks.paragraphs import body_size
 MARGIN_ROWS = 3
 EDGE = 0.08  # of a page's height, at its top and its foot
 LARGE_HEAD = 1.15  # times the body's size: such a row may be a heading
+MAX_HEADING_STEP = 2.5  # in ems, to a table's first row; a running head stands further from the text
+MIN_COLUMNS = 3  # a running head has two parts over two columns of text
+MAX_CELL_CHARS = 12  # few lines of prose are so short
 MIN_PROSE_WORDS = 4  # in lower case: a running head is a title, and has few
 
 _LOWER_CASE_WORD = re.compile(r"\b[a-z]{2,}")
@@ -49,6 +52,7 @@ def drop_running_heads(pages: list[Page], fixed_height: bool = True) -> None:
         dropped |= _stamps(pages)
         _keep_first_titles(pages, body, dropped)
         dropped -= _running_text(pages, dropped, body)
+        dropped -= {one for page in pages for one in _column_headings(page)}
     offset, votes = _page_offset(heads)
     is_numbered = votes > max(1, len(pages) / 2)
     printed = {} if is_numbered else _excerpt_numbers(heads, len(pages))
@@ -87,6 +91,17 @@ def _running_text(pages: list[Page], dropped: set[Fragment], body: float) -> set
             if is_like_text or any(is_next_line(other, one) or is_next_line(one, other) for other in text):
                 found.add(one)
     return found
+
+
+def _column_headings(page: Page) -> list[Fragment]:
+    """Those of a table at the top of a page: each has a cell just under it, and some cells are short."""
+    for row, below in pairwise(_margins(page)[0]):
+        is_close = below[0].baseline - row[0].baseline < MAX_HEADING_STEP * row[0].size
+        over = [one for one in row if any(one.box.shared_width(cell.box) > 0 for cell in below)]
+        has_cells = sum(len(cell.text) <= MAX_CELL_CHARS for cell in below) > 1
+        if is_close and has_cells and len(over) >= max(MIN_COLUMNS, len(row) - 1):
+            return row
+    return []
 
 
 def _is_prose(fragment: Fragment) -> bool:

@@ -41,7 +41,8 @@ def split_glossary(section: Section) -> None:
     terms: list[Section] = []
     for paragraph, following in zip(section.body, [*section.body[1:], None], strict=False):
         term, meaning = run_in(paragraph)
-        if term and not _REMARK.search(term) and not LIST_LABEL.match(paragraph.text):
+        is_item = LIST_LABEL.match(paragraph.text) or (paragraph.depth and terms and _opens_list(terms[-1]))
+        if term and not _REMARK.search(term) and not is_item:
             body = [Paragraph(meaning, page=paragraph.page, areas=paragraph.areas)] if meaning else []
             terms.append(Section(term, page=paragraph.page, body=body, kind=kind))
         elif following and _is_term_over(paragraph, following) and (not terms or terms[-1].body):
@@ -55,6 +56,10 @@ def split_glossary(section: Section) -> None:
     if len(terms) >= MIN_TERMS:
         section.body = preface
         section.children[:0] = terms
+
+
+def _opens_list(term: Section) -> bool:
+    return bool(term.body) and term.body[0].text.endswith(":")
 
 
 def _is_list_of_notes(section: Section) -> bool:

@@ -20,6 +20,7 @@ SAME_STEP = 1.2  # a step that is no more than this multiple of the table's own 
 SAME_SIZE = 0.06  # type that differs by a smaller share is of one size
 MAX_OVERHANG = 3  # in ems; a label may stand so far left of the others, and a value twice as far right
 MAX_INDENT = 2  # in ems, of the second line of a cell
+MAX_HEADING_STEP = 2.2  # in ems, from the headings to the first row
 LOOK_BACK = 10  # a line is compared with so many of the table's, which keeps a long table quick
 
 
@@ -61,9 +62,14 @@ def may_be_more_of(line: TableLine, table: list[TableLine], columns: Columns) ->
     """Whether it seems to belong to the table, though it may have no clear place there."""
     near = _nearest_first(table, line)
     first, last = line.cells[0], line.cells[-1]
-    if not _keeps_spacing(line, near) or not _is_within(line, columns):
-        return False
     is_below = line.box.y > table[0].box.y
+    if not _is_within(line, columns):
+        return False
+    are_headings = line.is_emphasised and len(line.cells) >= len(columns) and not table[0].is_emphasised
+    if are_headings and not is_below and line.step_to(table[0]) < MAX_HEADING_STEP:
+        return True
+    if not _keeps_spacing(line, near):
+        return False
     if is_below and last.goes_on and _is_unfinished(near[0].cells[-1]):
         return True
     if not is_below and is_value_line(line, table, columns):
