@@ -179,10 +179,11 @@ class _Growth:
         return min(MAX_GAP * unit, max(self.gaps) * 1.5 + 2 * unit)
 
     def _is_title(self, line: Level, gap: float) -> bool:
+        size = max(self.page.letter_height, median(box.height for box in self.seed))
         if len(line) > 1:
-            size = max(self.page.letter_height, *(column.height for column in self.seed))
+            size = max(size, *(box.height for box in self.seed))
             return any(p.box.height > 1.35 * size and is_wordy(p.text) and " " in p.text for p in line)
-        is_large = line[0].box.height > 1.35 * self.page.letter_height and len(line[0].text) > 6
+        is_large = line[0].box.height > 1.35 * size and len(line[0].text) > 6
         is_first = columns_under(line[0].box, self.columns)[:1] == [0]
         return is_large or (names_table(line[0].text) and (is_first or gap > 2 * self.page.letter_height))
 

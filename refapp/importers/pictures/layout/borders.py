@@ -3,6 +3,7 @@
 from itertools import pairwise
 from statistics import median
 
+from refapp.importers.charts.words import heads_modifiers
 from refapp.importers.geometry import Box
 from refapp.importers.pictures.layout.blocks import Block
 from refapp.importers.pictures.layout.lines import (
@@ -37,6 +38,8 @@ def _is_border(block: Block, at: int, page: Page) -> bool:
     is_in_step = min(_shares_level(block, at)) > 0.8
     if _is_fold(block, at):
         return False
+    if _starts_modifiers(block, at):
+        return True
     if _is_in_rows(gap, block, at, page):
         return _is_next_table(block, at, crossing) or _starts_rolls_lower(before, after)
     if at == 1 and _is_running_text(before) and not _is_running_text(after):
@@ -62,6 +65,17 @@ def _is_fold(block: Block, at: int) -> bool:
     first, *others = ([phrase.text for phrase in block.by_column[index]] for index in (0, at - 1, at))
     is_rolled = bool(first) and (heads_rolls(first[0]) or is_roll(first[0]))
     return at > 1 and is_rolled and any(rolls_go_on(first, other) for other in others)
+
+
+def _starts_modifiers(block: Block, at: int) -> bool:
+    """Whether the last two columns are a list of their own, under a heading such as "DRM, Cause"."""
+    lines = [
+        [phrase.text for phrase in line if phrase.box.right > block.columns[at].left]
+        for line in block.lines[:2]
+    ]
+    return at == len(block.columns) - 2 > 1 and any(
+        len(line) == 2 and heads_modifiers(" ".join(line)) for line in lines
+    )
 
 
 def _is_in_rows(gap: Box, block: Block, at: int, page: Page) -> bool:
@@ -104,6 +118,9 @@ def _is_unruled_border(gap: Box, block: Block, at: int, page: Page) -> bool:
     before, after = block.by_column[at - 1], block.by_column[at]
     if max(_shares_level(block, at, slack=1)) < 0.7:
         return True
+    going_on = [phrase for phrase in after if phrase.text[0].islower()]
+    if at > 1 and _is_running_text(after) and _share_level(going_on, block.by_column[0]) > 0.9:
+        return True  # the lines of a cell would not start rows
     outer = before if at == 1 else after
     is_out_of_step = min(_shares_level(block, at)) < 0.6 and len(block.columns) > 2
     if is_out_of_step and _is_prose(outer) and _lacks_heading(block, outer):

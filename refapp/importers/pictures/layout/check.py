@@ -12,6 +12,7 @@ from refapp.importers.pictures.layout.lines import (
     box_of,
     heads_rolls,
     is_list_mark,
+    is_modifier,
     is_roll,
     is_ruled_between,
     is_wordy,
@@ -120,7 +121,9 @@ def _holds_rows(row: list[Cell]) -> bool:
 def _holds_first_row(grid: Grid) -> list[Cell]:
     """The headings, if the last line of their corner is a roll like those under it."""
     corner, *names = (row[0] for row in grid.rows)
-    is_joined = len(levels(corner.phrases)) > 1 and is_roll(corner.phrases[-1].text)
+    is_joined = len(levels(corner.phrases)) > 1 and any(
+        test(corner.phrases[-1].text) for test in (is_roll, is_modifier)
+    )
     return grid.rows[0] if is_joined and mostly(is_roll(name.text) for name in names) else []
 
 

@@ -248,7 +248,8 @@ def _is_within_lines(cells: list[Cell], grid: Grid, page: Page) -> bool:
     lines = _inner_lines(grid, page)
     across = [line for line in lines if line.left < cells[0].box.x < line.right]
     is_enough = len(across) > 1 or (bool(cells[0].text) and mostly((bool(cell.text) for cell in cells), 0.9))
-    return not is_sentence(cells[0].text) and is_enough and len(across) > len(lines) / 2
+    is_other = is_sentence(cells[0].text) or heads_modifiers(cells[0].text)
+    return not is_other and is_enough and len(across) > len(lines) / 2
 
 
 def _are_short(cells: list[Cell]) -> bool:

@@ -135,6 +135,8 @@ def _is_heading_row(above: list[list[Cell]], row: list[Cell], body: list[list[Ce
     is_tier = are_needed and row[0] is upper[0]
     if before < after and (is_tier or is_scale or ((are_needed or is_unnamed) and not is_alike)):
         return True
+    if row[0] is upper[0] and name and body[0][0] is not row[0]:
+        return True
     is_merged = len(set(row)) < len(row) and not is_unnamed
     if is_merged or any(row[at].text == other[at].text for at in own for other in body):
         return False

@@ -144,7 +144,11 @@ def _wraps(upper: list[Line], lower: list[Line], block: Block) -> bool:
     pairs = [(above[at], phrase.text) for phrase in lower for at in block.under(phrase) if at in above]
     if 0 not in above and mostly(not is_wordy(second) for _, second in pairs):
         return False  # headings with no corner, and then the first row
-    if lower[0].text[0].isdigit() and not is_wordy(lower[0].text) and not names_dice(lower[0].text):
+    if (
+        lower[0].text.lstrip("-+<>≤≥")[:1].isdigit()
+        and not is_wordy(lower[0].text)
+        and not names_dice(lower[0].text)
+    ):
         return False
     if any(
         first[-1].isdigit() and second[-1].isdigit() and second[0].isupper() for first, second in pairs[:1]

@@ -107,11 +107,11 @@ class Tiers:
         if self.drawn_span(phrase) == heading.columns == self.drawn_span(heading.phrases[-1]):
             return heading
         offset = min(abs(box.x - below.x), abs(box.left - below.left), abs(box.right - below.right))
-        is_close = below.top - box.bottom < MAX_LEADING * self.unit
+        is_close = below.top - box.bottom < MAX_LEADING * max(self.unit, box.height)
         is_within = set(self.under(phrase)) <= set(heading.columns)
         if not (is_close and is_within) or is_ruled_between(box, below, self.page.horizontals):
             return None
-        if heading.columns.start == 0:
+        if heading.columns.start == 0 or heads_rolls(heading.text):
             return heading
         return heading if offset < self.unit and not self._needs_wider(heading, phrase, line) else None
 
@@ -144,17 +144,20 @@ class Tiers:
         bare_cost = BARE_COLUMN * self.unit if len(line) > 1 else 0
 
         def cost(at: int, span: range) -> float:
-            """Less for each column that it covers."""
+            """Less for each column that it covers, above all for one that has no name of its own."""
             repeats = len(span) - len({self._name(column) for column in span})
             is_narrow = len(span) == 1 and (len(line) == 1 or names[self._name(span.start)] > 1)
             faults = repeats + is_narrow
-            covered = sum(column > 0 for column in span)
+            if heads_rolls(line[at].text) and span.start == 0:
+                faults += len(span) - 1  # it is the first line of the corner
+            covered = sum(1 if names[self._name(column)] > 1 else 0.2 for column in span if column > 0)
             return self._misfit(line[at], span) + faults * BARE_COLUMN * self.unit - covered * bare_cost
 
         # ways[n] is the cheapest way to give the phrases so far columns that end before the nth.
         ways: dict[int, tuple[float, list[range]]] = {0: (0, [])}
         for at, phrase in enumerate(line):
             reached = [span for span in spans if set(self.under(phrase)) & set(span)]
+            reached = [span for span in reached if self._misfit(phrase, span) < 3 * MAX_MISFIT * self.unit]
             following: dict[int, tuple[float, list[range]]] = {}
             for span in [span for span in reached if span == drawn[at]] or reached:
                 if before := [way for stop, way in ways.items() if stop <= span.start]:
@@ -178,6 +181,10 @@ class Tiers:
             span.start == 0 and len(span) > 1 and heads_rolls(self._name(0))
         ):
             return False
+        names = [self._name(at) for at in range(len(self.stacks))]
+        are_distinct = all(names.count(names[at]) == 1 for at in span)
+        if len(span) > len(self.under(phrase)) == 1 and are_distinct:
+            return False  # it would do as well for the one column
         widest = max(column.width for column in self.columns[span.start : span.stop])
         wider = [range(span.start - 1, span.stop), range(span.start, span.stop + 1)]
         rivals = [other for other in wider if other in spans and other.start > 0]
@@ -231,7 +238,8 @@ class Tiers:
             inside = [at for at, column in enumerate(self.columns) if left < column.x < right]
             if inside and table.left < left and right < table.right:
                 span = range(inside[0], inside[-1] + 1)
-                if len(span) == 1 or (span.start > 0 and abs((left + right) / 2 - box.x) < self.unit):
+                is_filled = abs((left + right) / 2 - box.x) < self.unit or box.width > 0.6 * (right - left)
+                if len(span) == 1 or (span.start > 0 and is_filled):
                     return span
         return None
 
