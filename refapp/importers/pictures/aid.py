@@ -141,7 +141,7 @@ class _Writer:
             (row, column): area(cell.box)
             for row, cells in enumerate(grid.rows)
             for column, cell in enumerate(cells)
-            if cell.is_doubtful and (row or column)
+            if cell.is_doubtful
         }
         title = shorten(_RULE_NUMBER.sub("", grid.title), MAX_TITLE_CHARS)
         bottom = max(cell.box.bottom for cell in grid.rows[-1])

@@ -225,6 +225,28 @@ Die    Event
     assert rows(grid)[-1] == "5-6|Storm"
 
 
+def test_a_list_of_modifiers_beside_a_table_is_no_part_of_it():
+    [grid] = tables("""
+Die    Leader     DRM    Cause
+1      None       -1     At night
+2      Corporal   +1     Elite unit
+3      Captain    +1     In cover
+""")
+    assert rows(grid)[:2] == ["Die|Leader", "1|None"]
+
+
+def test_small_print_elsewhere_does_not_make_titles_of_long_cells():
+    page = page_of("""
+Terrain    Movement    Combat
+Open       None        None
+Mountain   Must stop   No charges;
+                       Losses halved
+Desert     None        None
+""")
+    [grid] = find_tables(replace(page, letter_height=0.7 * LETTER))
+    assert rows(grid)[-1] == "Desert|None|None"
+
+
 def test_a_list_of_modifiers_and_columns_of_prose_are_no_tables():
     assert not tables("+1   if in the open\n-1   if it rains\n+2   from the rear\n-3   at night")
     assert not tables("A unit may march once in every turn    It must stop when it meets the enemy\n" * 5)

@@ -44,6 +44,15 @@ def misplaced_cells(grid: Grid, page: Page) -> set[Cell]:
     }
 
 
+def holds_another(grid: Grid, page: Page) -> bool:
+    """Whether most of a column's cells have columns of their own, as when it lies over a neighbour."""
+    columns = zip(*grid.rows, strict=True)
+    return any(
+        sum(len(c.phrases) > 2 and _has_gap(c, page) for c in column) > 0.4 * len(column)
+        for column in columns
+    )
+
+
 def agreement(grids: Iterable[Grid], place: Box, page: Page) -> int:
     """How many words of a place these tables put right, less those that they may have misplaced."""
     total = 0
@@ -159,7 +168,8 @@ def _without_figures(grid: Grid, page: Page) -> Iterator[Cell]:
         is_wrapped = all(
             above.phrases and wraps(above.phrases[-1], cell.phrases[0], page) for above, cell in pairs
         )
-        if is_wrapped and len(pairs) > 1 and not any(lower[at].text for at in figures):
+        is_unnamed = not lower[0].text and any(cell.text[0].islower() for _, cell in pairs)
+        if (is_wrapped or is_unnamed) and len(pairs) > 1 and not any(lower[at].text for at in figures):
             yield from (cell for pair in pairs for cell in pair)
 
 

@@ -142,6 +142,9 @@ def _is_heading_row(above: list[list[Cell]], row: list[Cell], body: list[list[Ce
         return False
     if not _are_close(upper, row, page):
         return False
+    figures = [at for at in own if mostly((not is_wordy(other[at].text) for other in body), 0.8)]
+    if figures and all(is_wordy(row[at].text) for at in own) and not has_digit("".join(texts)):
+        return True
     return not is_alike and (is_unnamed or mostly(is_wordy(row[at].text) for at in own))
 
 

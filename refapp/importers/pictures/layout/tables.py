@@ -7,7 +7,7 @@ from refapp.importers.charts.words import heads_modifiers, names_dice
 from refapp.importers.geometry import Box
 from refapp.importers.pictures.layout.blocks import Block, grow, is_table
 from refapp.importers.pictures.layout.borders import find_border
-from refapp.importers.pictures.layout.check import agreement, beside_free_text, misplaced_cells
+from refapp.importers.pictures.layout.check import agreement, beside_free_text, holds_another, misplaced_cells
 from refapp.importers.pictures.layout.edges import add_lost_columns, complete, has_column_beside
 from refapp.importers.pictures.layout.grid import Grid, make_grid, merge_ruled_cells, row_of
 from refapp.importers.pictures.layout.headings import add_headings
@@ -122,7 +122,7 @@ def _unruled(phrases: list[Line], ruled: list[Box], page: Page) -> list[Grid]:
         claimed: list[Box] = []
         for block in sorted(_candidates(free, page), key=_fullness, reverse=True):
             grid = make_grid(block, page)
-            if grid is None or any(map(grid.box.overlaps, earlier)):
+            if grid is None or any(map(grid.box.overlaps, earlier)) or holds_another(grid, page):
                 continue
             if not any(map(grid.box.overlaps, claimed)):
                 found.append(grid)
