@@ -175,15 +175,15 @@ Marsh     3       4        Halve all guns
     assert (grid.caption, uppers(grid)) == ("", ["", "Movement Cost", "Movement Cost", ""])
 
 
-def test_a_heading_that_fits_more_than_one_run_of_columns_is_doubted():
+def test_a_heading_that_leaves_out_a_like_column_is_doubted():
     grid = checked("""
-                  Cost to move
+                      Cost to move
 Zone      Foot    Guns    Cart    Mule    Effect-of-the-ground-on-any-combat
 Town      1       1       1       2       None
 Wood      2       3       4       2       Shift one left
 Pass      3       4       4       2       Halve all guns
 """)
-    assert [text for _, text in doubted(grid)] == ["Guns", "Cart"]
+    assert [text for _, text in doubted(grid)] == ["Guns", "Cart", "Mule"]
 
 
 def test_a_folded_list_of_rolls_is_one_table():
@@ -226,7 +226,7 @@ Die    Event
 
 
 def test_a_list_of_modifiers_beside_a_table_is_no_part_of_it():
-    [grid] = tables("""
+    grid, _ = tables("""
 Die    Leader     DRM    Cause
 1      None       -1     At night
 2      Corporal   +1     Elite unit

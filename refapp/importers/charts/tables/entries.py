@@ -53,16 +53,20 @@ def table_to_read(
         details["terrain_chart"] = "yes"
     notes = []
     if table.unchecked:
-        cells = [
-            f'"{table.rows[row][column]}" in the row "{table.rows[row][0]}"'
-            for row, column in table.unchecked
-        ]
+        cells = [_cell_name(table, row, column) for row, column in table.unchecked]
         doubt = f"Read from a picture without certainty: {some(dict.fromkeys(cells))}."
         details["doubts"] = [doubt]
         notes.append(Note(f"{table.title}: {doubt}", table.page, id))
     blocks = [table_markdown(rows), *map(paragraph, filter(None, footnotes))]
     text = entry_markdown(table.title, details, "\n\n".join(blocks))
     return Draft({f"table-{id}.md": text}, found=[f'The table "{table.title}" ({id}).'], worth_a_look=notes)
+
+
+def _cell_name(table: Table, row: int, column: int) -> str:
+    text = table.rows[row][column]
+    if row == 0:
+        return f'the heading "{text}"'
+    return f'"{text}" in the row "{table.rows[row][0]}"' if column else f'the row "{text}"'
 
 
 def entry_details(table: Table, id: str) -> dict[str, object]:
