@@ -148,7 +148,7 @@ class TextGrid:
         is_set_left = self.starts_column(line, cell)
         if is_set_left and len(own) > 1:
             return range(own.start, free.stop)
-        if is_set_left and start.middle is None:
+        if is_set_left and start.middle is None and not start.has_results:
             return own
         centred = [
             range(first, last + 1)

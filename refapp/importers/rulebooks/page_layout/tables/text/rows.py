@@ -72,10 +72,11 @@ def _merged_columns(grid: TextGrid, row: Placed, column: int) -> range:
     is_only_value = len(set(row.values())) == 2
     is_wide = row.get(column + 1) is cell or not grid.columns[column].is_in_line(cell)
     free = grid.free_columns(row, cell)
-    is_remark = is_only_value and all(grid.columns[one].has_results for one in free if one not in row)
+    is_among_results = all(grid.columns[one].has_results for one in free if one not in row)
+    is_remark = is_among_results and (is_only_value or free.start < column < free.stop - 1)
     if cell.is_result or not (is_wide or is_remark):
         return range(0)
-    fills_row = is_remark or (is_only_value and not grid.starts_column(row, cell))
+    fills_row = is_only_value and (is_remark or not grid.starts_column(row, cell))
     spread = free if fills_row else grid.spread(row, cell, free)
     # In a column with many empty cells, one more is no sign of a merged cell.
     return spread if all(grid.columns.is_dense(one) for one in spread if one not in row) else range(0)
