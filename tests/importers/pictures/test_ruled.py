@@ -12,7 +12,7 @@ from refapp.importers.pictures.layout.edges import add_lost_columns, has_column_
 from refapp.importers.pictures.layout.lines import text_of
 from refapp.importers.pictures.layout.margins import add_side_labels
 from refapp.importers.pictures.layout.panels import with_panels
-from refapp.importers.pictures.layout.ruled import find_ruled_grids
+from refapp.importers.pictures.layout.ruled.grids import find_ruled_grids
 from refapp.importers.pictures.layout.tables import find_grids, find_tables
 from refapp.importers.pictures.words import Word
 from tests.importers.pictures.test_layout import LEADING, LETTER, PITCH, page_of, rows

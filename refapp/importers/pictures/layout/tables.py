@@ -10,7 +10,7 @@ from refapp.importers.pictures.layout.borders import find_border
 from refapp.importers.pictures.layout.check import agreement, beside_free_text, holds_another, misplaced_cells
 from refapp.importers.pictures.layout.edges import add_lost_columns, complete, has_column_beside
 from refapp.importers.pictures.layout.grid import Grid, make_grid, merge_ruled_cells, row_of
-from refapp.importers.pictures.layout.headings import add_headings
+from refapp.importers.pictures.layout.headings.head import add_headings
 from refapp.importers.pictures.layout.lines import (
     Level,
     heads_rolls,
@@ -23,7 +23,7 @@ from refapp.importers.pictures.layout.lines import (
 from refapp.importers.pictures.layout.margins import drop_specks
 from refapp.importers.pictures.layout.panels import find_gutters, panel_of
 from refapp.importers.pictures.layout.parts import parted
-from refapp.importers.pictures.layout.ruled import find_ruled_grids
+from refapp.importers.pictures.layout.ruled.grids import find_ruled_grids
 from refapp.importers.pictures.layout.spacing import level_runs
 from refapp.importers.pictures.words import Line, Page
 

@@ -5,13 +5,6 @@ from itertools import pairwise
 
 from refapp.importers.geometry import Box
 from refapp.importers.pictures.layout.grid import Cell, Grid
-from refapp.importers.pictures.layout.lattice import find_lattices
-from refapp.importers.pictures.layout.lattice_text import (
-    Rows,
-    filled_rows,
-    is_fragment,
-    with_headings,
-)
 from refapp.importers.pictures.layout.lines import (
     box_of,
     is_sentence,
@@ -20,6 +13,13 @@ from refapp.importers.pictures.layout.lines import (
     names_table,
 )
 from refapp.importers.pictures.layout.parts import parted
+from refapp.importers.pictures.layout.ruled.lattice import find_lattices
+from refapp.importers.pictures.layout.ruled.lattice_text import (
+    Rows,
+    filled_rows,
+    is_fragment,
+    with_headings,
+)
 from refapp.importers.pictures.words import Page
 
 MAX_HEADING_ROWS = 3

@@ -5,6 +5,14 @@ import re
 from refapp.importers.charts.words import names_dice
 from refapp.importers.geometry import Box, bounds
 from refapp.importers.pictures.layout.grid import Cell, Grid, is_like, nearest_column, phrases_in
+from refapp.importers.pictures.layout.headings.tiers import MAX_LEADING, Heading, Tiers
+from refapp.importers.pictures.layout.headings.titles import (
+    MAX_GAP,
+    add_title,
+    find_title,
+    title_among_headings,
+    title_line,
+)
 from refapp.importers.pictures.layout.lines import (
     TITLE_SIZE,
     Level,
@@ -23,14 +31,6 @@ from refapp.importers.pictures.layout.lines import (
     text_of,
 )
 from refapp.importers.pictures.layout.panels import panel_of
-from refapp.importers.pictures.layout.tiers import MAX_LEADING, Heading, Tiers
-from refapp.importers.pictures.layout.titles import (
-    MAX_GAP,
-    add_title,
-    find_title,
-    title_among_headings,
-    title_line,
-)
 from refapp.importers.pictures.words import Line, Page
 
 MAX_LINES_TO_TITLE = 12

@@ -6,7 +6,6 @@ from itertools import groupby, pairwise
 
 from refapp.importers.geometry import Box, bounds
 from refapp.importers.pictures.layout.grid import Cell
-from refapp.importers.pictures.layout.lattice import Lattice
 from refapp.importers.pictures.layout.lines import (
     Level,
     box_of,
@@ -18,6 +17,7 @@ from refapp.importers.pictures.layout.lines import (
     names_table,
     text_of,
 )
+from refapp.importers.pictures.layout.ruled.lattice import Lattice
 from refapp.importers.pictures.words import Line, Page, Word
 
 Rows = list[list[Cell]]

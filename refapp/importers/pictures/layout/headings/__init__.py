@@ -1,0 +1,1 @@
+"""What stands above a table's rows: headings, a caption and a title."""

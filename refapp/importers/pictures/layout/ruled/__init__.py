@@ -1,0 +1,1 @@
+"""Tables that are found by their lines."""
