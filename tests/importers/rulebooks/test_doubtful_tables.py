@@ -163,7 +163,7 @@ def test_a_doubtful_table_with_no_page_is_plain_text(saved):
 @pytest.mark.parametrize(
     "rows",
     [
-        [["4", "5"], ["2", "3"], ["0", "1"]],
+        [["", "20", "2"], ["100", "10", "1"], ["000", "00", "0"]],
         [[str(die), "15", str(die), "16", str(die), "10", "2", "B", "Last light"] for die in (1, 2, 3)],
     ],
     ids=["a track", "results that have lost their headings"],

@@ -48,10 +48,9 @@ def _is_drawing(rows: list[list[str]]) -> bool:
 
 
 def _is_track(rows: list[list[str]]) -> bool:
-    """Boxes that are numbered in turn."""
+    """Nothing but numbers, each of them once."""
     cells = [cell for row in rows for cell in row if cell]
-    numbers = {int(cell) for cell in cells if _BOX_NUMBER.fullmatch(cell)}
-    return len(numbers) == len(cells) > 0 and max(numbers) - min(numbers) < len(numbers)
+    return all(map(_BOX_NUMBER.fullmatch, cells)) and len(set(cells)) == len(cells)
 
 
 def _lacks_headings(rows: list[list[str]]) -> bool:
