@@ -225,3 +225,15 @@ def test_the_items_that_a_term_lists_are_no_terms(saved):
     items = "<ul><li><b>North:</b> Weirford</li><li><b>South:</b> Dunmore</li></ul>"
     sections = read_book(saved("book.html", f"<h1>Glossary</h1>{terms}{items}")).sections
     assert [section.title for section in sections if section.kind == "glossary"] == ["Ash", "Dun", "Seats"]
+
+
+def test_a_table_at_the_top_of_the_second_column_follows_the_first(tmp_path):
+    book = Book(tmp_path / "book.pdf")
+    book.words(235, 60, "SCENARIOS OF WAR", "Times-Bold", 18)
+    for at in range(4):
+        book.rule(40, 100 + 100 * at, f"1.{at + 1} Fords")
+        book.rule(320, 200 + 100 * at, f"1.{at + 5} Ridges")
+    book.table(320, 90, [["Unit", "Speed", "Attack"], *ROWS], GRID)
+    assert [name for name, section in book.sections().items() if any(one.rows for one in section.body)] == [
+        "1.4"
+    ]

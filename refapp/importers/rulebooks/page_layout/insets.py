@@ -99,16 +99,28 @@ def _attach(inset: Inset, lines: list[Line]) -> None:
     if beside:
         line = min(beside, key=lambda line: abs(line.baseline - box.centre[1]))
         (line.before if box.left < line.left else line.after).extend(inset.paragraphs)
-    elif above:
+    elif above and not (inset.paragraphs[-1].rows and _opens_column(box, above[-1], in_column, lines)):
         above[-1].after += inset.paragraphs
     else:
-        following = in_column or [line for line in lines if line.left > box.left]
+        following = [line for line in in_column if line not in above] or [
+            line for line in lines if line.left > box.left
+        ]
         if following and following[0] is not lines[0]:
             lines[lines.index(following[0]) - 1].after += inset.paragraphs
         elif following:
             lines[0].before += inset.paragraphs
         else:
             lines[-1].after += inset.paragraphs
+
+
+def _opens_column(box: Box, above: Line, in_column: list[Line], lines: list[Line]) -> bool:
+    """Whether the line above it is a title over several columns, and another column is read first."""
+    below = next((line for line in in_column if line.baseline > box.bottom), None)
+    is_title = above.size > LARGE_TYPE * above.body_size and above.left < box.left - above.size
+    if not below or not is_title:
+        return False
+    before = lines[lines.index(below) - 1]
+    return before.right < box.left and before.baseline > box.bottom
 
 
 def free_up_to(line: Line, insets: list[Inset]) -> float:
