@@ -99,15 +99,15 @@ def _torn_phrases(grid: Grid, page: Page) -> Iterator[Cell]:
 
 
 def _across_rows(grid: Grid) -> Iterator[Cell]:
-    """A merged cell with rolls in several of its rows, or a name in each of many, has lost its lines."""
+    """A merged cell with figures in several of its rows, or a name in each of many, has lost its lines."""
     for cell in dict.fromkeys(grid.cells):
         bands = [
             min((c.box for c in row), key=lambda box: box.height) for row in grid.rows[1:] if cell in row
         ]
         used = [band for band in bands if any(band.top < p.box.y < band.bottom for p in cell.phrases)]
         texts = [phrase.text for phrase in cell.phrases]
-        has_rolls = len(used) > 1 and any(map(is_roll, texts))
-        if has_rolls or (len(used) == len(bands) > 2 and not any(text[0].islower() for text in texts)):
+        has_figures = len(used) > 1 and any(is_roll(text) or is_modifier(text) for text in texts)
+        if has_figures or (len(used) == len(bands) > 2 and not any(text[0].islower() for text in texts)):
             yield cell
 
 

@@ -38,6 +38,7 @@ MAX_HEADING_ROWS = 4
 MAX_CAPTION_CHARS = 50
 # In heights of a letter:
 MAX_TIER_GAP = 2.6  # from one tier of headings to the next
+SET_OFF = 0.35  # more room than there is between the lines of one heading
 
 _NOTE = re.compile(r"\(.*\)?|.* .*\w\.|(?:see|roll) \S+ .+", re.IGNORECASE)
 
@@ -286,9 +287,19 @@ class _Head:
             return True
         if self._is_first(line[0]) and line[0].text.endswith((":", ".")) and not heads_rolls(line[0].text):
             return False  # a subtitle, or the end of a paragraph
+        if self._is_first(line[0]) and self._stands_off_corner(line[0]):
+            return False  # a short title
         under = self.tiers.under(line[0])
         is_first = len(under) == 1 and not self.tiers.stacks[under.start]
         return is_first or bool(self.tiers.continued_by(line[0], line)) or self._is_caption(line[0])
+
+    def _stands_off_corner(self, phrase: Line) -> bool:
+        """Whether it is further above the corner than the corner's own lines are apart."""
+        corner = levels(self.tiers.stacks[0][0].phrases) if self.tiers.stacks[0] else []
+        if len(corner) < 2:
+            return False
+        first, second = map(box_of, corner[:2])
+        return first.top - phrase.box.bottom > second.top - first.bottom + SET_OFF * self.page.letter_height
 
     def _is_caption(self, phrase: Line) -> bool:
         """It stands over columns of results, and says what they are, as "Factors Firing" does."""
