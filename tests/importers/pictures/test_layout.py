@@ -330,3 +330,28 @@ def test_look_alikes_follow_the_other_cells_and_spare_words():
         "HIGH",
         "No",
     ]
+
+
+def test_a_title_over_one_wide_column_parts_a_table_from_the_list_above_it():
+    found = tables("""
++2    per adjacent unit
++1    flank attack
+-1    at night
+                      RALLY TABLE
+DR    Union           Confederate
+2     Eliminated      Shift one column to the left
+3     Snow            Roll again and add one
+4     Miss            Blocks line of sight
+""")
+    [grid] = [grid for grid in found if grid.title == "RALLY TABLE"]
+    assert rows(grid)[:2] == ["DR|Union|Confederate", "2|Eliminated|Shift one column to the left"]
+
+
+def test_rolls_with_long_results_need_no_headings():
+    [grid] = tables("""
+Ambush Table
+1-2    The leading unit loses half of its strength, and stops
+3-5    Every unit in the hex is pinned until the next turn
+6      The column passes through the wood without any loss
+""")
+    assert [row[0].text for row in grid.rows[1:]] == ["1-2", "3-5", "6"]

@@ -185,7 +185,8 @@ class _Growth:
             return any(p.box.height > 1.35 * size and is_wordy(p.text) and " " in p.text for p in line)
         is_large = line[0].box.height > 1.35 * size and len(line[0].text) > 6
         is_first = columns_under(line[0].box, self.columns)[:1] == [0]
-        return is_large or (names_table(line[0].text) and (is_first or gap > 2 * self.page.letter_height))
+        stands_out = is_first or line[0].text.isupper() or gap > 2 * self.page.letter_height
+        return is_large or (names_table(line[0].text) and stands_out)
 
     def _fits(self, line: Level) -> bool:
         """Each phrase is in one column, and has it to itself unless it is only a wide space from the next."""
@@ -305,4 +306,5 @@ def is_table(block: Block, page: Page) -> bool:
     has_headings = not any(is_sentence(phrase.text) for phrase in rows[0])
     has_figures = any(len(column) > 3 and not mostly(map(is_wordy, column), 0.3) for column in columns[1:])
     is_dense = len(rows) >= 0.35 * len(block.tiers) or (has_figures and len(columns) > 2 and len(rows) > 3)
-    return has_short_column and has_headings and is_dense
+    is_roll_list = len(columns) == 2 and all(map(is_roll, columns[0]))
+    return has_short_column and (has_headings or is_roll_list) and is_dense

@@ -15,6 +15,7 @@ from refapp.importers.pictures.layout.lines import (
     Level,
     heads_rolls,
     is_loose_sentence,
+    is_modifier,
     is_roll,
     is_sentence,
     is_wordy,
@@ -186,7 +187,9 @@ def _stacked(block: Block) -> Iterator[Block]:
         is_prose = len(above) < 3 and any(is_sentence(phrase.text) for row in above for phrase in row)
         starts_chart = len(line) > 1 and heads_rolls(line[0].text) and (len(rows) >= 2 or is_prose)
         starts_list = len(block.columns) == 2 and len(above) > 2 and heads_modifiers(line[0].text)
-        if starts_chart or starts_list:
+        is_under_modifiers = len(above) > 1 and all(is_modifier(row[0].text) for row in above[1:])
+        ends_modifiers = is_under_modifiers and len(line) > 1 and names_dice(line[0].text)
+        if starts_chart or starts_list or ends_modifiers:
             starts.append(at)
     for start, end in pairwise([*starts, len(block.lines)]):
         yield Block(block.lines[start:end], block.columns)
