@@ -82,9 +82,8 @@ def unpack_game(path: str, name: str) -> str:
 
     def unpack() -> dict[str, object]:
         clear_games()
-        file = Path(path).rename(
-            Path(path).with_name(name)
-        )  # messages name it, and it may give the game's id
+        # Messages name it, and it may give the game's id.
+        file = Path(path).rename(Path(path).with_name(name))
         pack, notes = phone.unpack_game(file, GAMES)
         file.unlink()
         return {

@@ -23,9 +23,8 @@ class Progress:
     """What has been done in one walk. `held` has, by step, the answer or the worksheet's fields."""
 
     def __init__(self, player: Player, entry: str, query: Query) -> None:
-        self.link = query.get(
-            "_at", ""
-        )  # a position other than the player's own, whose game it must not touch
+        # A position other than the player's own, whose game it must not touch.
+        self.link = query.get("_at", "")
         self.linked = player.unpacked_game(self.link) if self.link else None
         if self.linked:
             player = Player(player.library, player.pack)

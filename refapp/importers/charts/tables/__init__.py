@@ -117,9 +117,8 @@ def _with_terrain_footnotes(table: Table, blocks: Sequence[TextBlock]) -> Table:
     if not (table.area and find_terrain_table(table.sheet(), table.title)):
         return table
     place = nearby.Placed(table.title, *nearby.placed_at(table.area))
-    marks = {
-        plain_mark(mark) for row in table.rows for cell in row for mark in re.findall(FOOTNOTE_MARK, cell)
-    }
+    cells = [cell for row in table.rows for cell in row]
+    marks = {plain_mark(mark) for cell in cells for mark in re.findall(FOOTNOTE_MARK, cell)}
     near = [
         block for block in blocks if nearby.nearest(nearby.Placed("", *nearby.placed_at(block.area)), [place])
     ]

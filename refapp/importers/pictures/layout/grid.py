@@ -28,9 +28,8 @@ class Cell:
     confidence: float = 1.0
     is_doubtful: bool = False
     is_misplaced: bool = False  # it may be several cells
-    upper: list[Line] = field(
-        default_factory=list
-    )  # of a heading: those that stand over it and its neighbours
+    # Of a heading: those that stand over it and its neighbours.
+    upper: list[Line] = field(default_factory=list)
 
     @property
     def is_typed(self) -> bool:

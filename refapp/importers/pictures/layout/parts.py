@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from refapp.importers.charts.words import names_dice
 from refapp.importers.pictures.layout.grid import Cell, Grid, phrases_in
-from refapp.importers.pictures.layout.headings.head import heading_depth
+from refapp.importers.pictures.layout.headings.depth import heading_depth
 from refapp.importers.pictures.layout.lines import (
     has_digit,
     heads_rolls,

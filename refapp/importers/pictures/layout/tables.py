@@ -57,7 +57,8 @@ def find_tables(page: Page) -> list[Grid]:
 
 def outside(tables: list[Grid], page: Page) -> list[Line]:
     """The phrases that no table has taken, whole or in parts."""
-    words = {word for table in tables for phrase in table.phrases for word in phrase.words}
+    taken = [phrase for table in tables for phrase in table.phrases]
+    words = {word for phrase in taken for word in phrase.words}
     return [phrase for phrase in page.phrases if phrase.words[0] not in words]
 
 

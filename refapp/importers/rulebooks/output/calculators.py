@@ -78,6 +78,12 @@ def calculators(
         # A book has many tables, so the report keeps to what only its owner can settle.
         part.worth_a_look = [note for note in part.notes if _needs_the_owner(note, id in places)]
         draft.add(part)
+    _summarise(draft, places, unread, reminding)
+    return draft
+
+
+def _summarise(draft: Draft, places: dict[str, str], unread: list[str], reminding: dict[str, str]) -> None:
+    """One line of the report for each outcome. `places` and `reminding` go by the calculator's id."""
     if places:
         advice = "Tables that became calculators. Check them, and add the modifiers of other rules"
         summary = Note(f"{advice}: {some(places.values())}", calculator=next(iter(places)))
@@ -88,7 +94,6 @@ def calculators(
     if reminding:
         text = f"These only remind you of notes that were not understood: {some(reminding.values())}."
         draft.add(Draft(worth_a_look=[Note(text, calculator=next(iter(reminding)))]))
-    return draft
 
 
 def count_calculators(draft: Draft) -> int:

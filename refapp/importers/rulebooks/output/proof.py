@@ -64,9 +64,8 @@ class _ImportedText:
     def __init__(self, sections: list[Section], cards: list[Section]) -> None:
         self.first = sections[0]
         self.by_section: dict[int, dict[Section, str]] = defaultdict(lambda: defaultdict(str))
-        self.apart: dict[int, str] = defaultdict(
-            str
-        )  # tables, pictures and cards, which have their own order
+        # Tables, pictures and cards, which have an order of their own.
+        self.apart: dict[int, str] = defaultdict(str)
         for section in sections:
             self._add(section)
         for card in cards:

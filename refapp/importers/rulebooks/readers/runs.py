@@ -42,9 +42,8 @@ class Grid:
     """A table's rows. A merged cell is the same list in each place that it covers."""
 
     rows: list[Row] = field(default_factory=list)
-    above: dict[int, tuple[int, list[Paragraph]]] = field(
-        default_factory=dict
-    )  # tall cells and their last rows
+    # Tall cells and their last rows.
+    above: dict[int, tuple[int, list[Paragraph]]] = field(default_factory=dict)
 
     def add(self, cell: list[Paragraph], columns: int = 1, rows: int = 1) -> None:
         row = self._filled_row()

@@ -46,7 +46,8 @@ class _Box:
 
 def take_boxed_cards(paragraphs: list[Paragraph]) -> list[ListedCard]:
     """Leaves each card's first line in its place, since the text around it says what to do with the card."""
-    candidates = [(box, card) for box in _boxes(paragraphs) if (card := box.card())]
+    read = [(box, box.card()) for box in _boxes(paragraphs)]
+    candidates = [(box, card) for box, card in read if card]
     kinds = Counter(box.kind for box, card in candidates if card.deck)
     if sum(count for count in kinds.values() if count > 1) < MIN_CARDS:
         return []

@@ -22,7 +22,8 @@ class TextGrid:
     def __init__(self, lines: list[TableLine], drawings: list[Drawing]) -> None:
         self.lines = lines
         self.box = bounds(line.box for line in lines)
-        rests = {line: cell for above, line in pairwise(lines) if (cell := line.goes_on_with(above))}
+        continued = {line: line.goes_on_with(above) for above, line in pairwise(lines)}
+        rests = {line: cell for line, cell in continued.items() if cell}
         self.columns = Columns([line for line in lines if line not in rests])
         self.is_doubtful = False  # some cell has no clear place
         self.floors = self._floors(drawings) if len(self.columns) > 1 else {}
