@@ -587,6 +587,11 @@ LINES = [
 LINES += ["Odds below 1-1 are AE.", "+1 per row", "-1 Column", "x2 Needed", "Def x2 Terrain", "# = lost"]
 
 
+def test_one_row_of_results_with_no_name(aid):
+    aid(table("Wind Table", "Die|1|2|3|4|5|6\n|Calm|Calm|Breeze|Breeze|Gale|Storm"))
+    assert aid.calculate("wind-table", [5]).result == "Gale"
+
+
 @st.composite
 def damaged_tables(draw):
     rows = [line.split("|") for line in draw(st.sampled_from(STARTS)).splitlines()]

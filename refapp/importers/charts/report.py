@@ -19,7 +19,9 @@ from refapp.importers.sheets.cells import Cell, Row, filled, skipped
 def found(chart: Chart, boxes: TickBoxes, id: str, title: str) -> list[str]:
     layout = chart.layout
     rows = f"{len(layout.body)} rows ({_span([row[0] for row in layout.body])})"
-    columns = f"{counted(len(layout.columns), 'column')} ({_span(filled(layout.columns))})"
+    columns = counted(len(layout.columns), "column")
+    if headings := filled(layout.columns):
+        columns += f" ({_span(headings)})"
     lines = [
         f'The chart "{title}" ({id}): {rows} and {columns}.',
         f"Dice: {chart.roll.text} ({chart.roll.reason}).",
