@@ -589,7 +589,7 @@ LINES += ["Odds below 1-1 are AE.", "+1 per row", "-1 Column", "x2 Needed", "Def
 
 def test_one_row_of_results_with_no_name(aid):
     aid(table("Wind Table", "Die|1|2|3|4|5|6\n|Calm|Calm|Breeze|Breeze|Gale|Storm"))
-    assert aid.calculate("wind-table", [5]).result == "Gale"
+    assert aid.calculate("wind-table", [5])["result"] == "Gale"
 
 
 @st.composite
