@@ -179,3 +179,22 @@ def test_a_numbered_title_that_runs_into_a_sentence_ends_at_its_colon(book):
         )
         book.prose(40, 72 + 100 * index, f"hold fords. {TEXT}")
     assert book.sections()["1.2"].title == "Mounted and Dismounted Pickets"
+
+
+@pytest.mark.parametrize(
+    "stored, read",
+    [
+        (
+            "The picketís horse, the scoutís ìFordî and the armyís guns.",
+            "The picket’s horse, the scout’s “Ford”",
+        ),
+        (
+            "Si decís que vivís y salís del país, aquí hay artillería y más víveres.",
+            "Si decís que vivís y salís",
+        ),
+    ],
+)
+def test_punctuation_from_the_wrong_table_is_mended(book, stored, read):
+    book.rule(40, 60, "1.1 Fords", stored)
+    book.rule(40, 160, "1.2 Ridges")
+    assert texts(book.sections()["1.1"])[0].startswith(read)

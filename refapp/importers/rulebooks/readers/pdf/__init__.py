@@ -28,6 +28,7 @@ from refapp.importers.rulebooks.readers.pdf.fonts import (
     mark_emphasis,
     replace_icons,
     restore_capitals,
+    restore_punctuation,
 )
 from refapp.importers.rulebooks.readers.pdf.pictures import render_pictures
 from refapp.importers.rulebooks.readers.pdf.words import read_words
@@ -68,6 +69,7 @@ def read_pdf(path: Path, prefix: str, progress: Progress) -> Document:
         doubts = _read_drawn_headings(pdf, contents) if not scanned else []
         words = [word for content in contents for word in content.words]
         mark_emphasis(words)
+        restore_punctuation(words)
         restore_capitals(words)
         icons = Icons()
         replace_icons([(content.sheet, content.words) for content in contents], icon_faces(words), icons)

@@ -11,11 +11,16 @@ from refapp.importers.rulebooks.styled_text import ACCENT, BOLD
 
 MIN_ICON_WIDTH = 0.8  # in ems, on average: wider than capital letters
 MIN_MIXED_CASE = 0.25  # of a font's words; in a font with small letters only a few names are so
+MIN_MISREAD_WORDS = 3  # different ones: one or two may be foreign names
 COLOUR_DIFFERENCE = 90  # in red, green or blue, of 255
 
 _ICON_FACE = re.compile("icon|dingbat|wingding|webding|sorts|ornament|awesome|dice|glyph", re.IGNORECASE)
 _TEXT_FACE = re.compile("arial|helvet|times|myriad|minion|calibri|cambria|verdana|^cm|math", re.IGNORECASE)
 _MIXED_CASE = re.compile("[a-z][A-Z]")
+# A Windows font's ’ “ ” come out as í ì î if their codes are looked up in the Macintosh's table.
+_MISREAD_APOSTROPHE = re.compile(r"([A-Za-z]{3,})í[st]\b")
+_WINDOWS_SIGNS = "‘’“”•–—…"
+_FROM_MACINTOSH = str.maketrans(_WINDOWS_SIGNS.encode("cp1252").decode("mac_roman"), _WINDOWS_SIGNS)
 _PRIVATE_USE = re.compile("[\ue000-\uf8ff]+")
 
 
@@ -54,6 +59,25 @@ def restore_capitals(words: list[Word]) -> None:
     for word in words if faces else ():
         if word.type.face in faces:
             word.text = word.text.upper()
+
+
+def restore_punctuation(words: list[Word]) -> None:
+    """Mends "companyís" in the fonts that have it. Spanish has "país", but most of its í stand elsewhere."""
+    accented = [word for word in words if not word.text.isascii()]
+    with_accent = Counter(family(word.type.face) for word in accented if "í" in word.text)
+    stems = defaultdict(list)
+    for word in accented:
+        if match := _MISREAD_APOSTROPHE.search(word.text):
+            stems[family(word.type.face)].append(match[1])
+    misread = {
+        name
+        for name, found in stems.items()
+        if len(set(found)) >= MIN_MISREAD_WORDS and len(found) > with_accent[name] / 2
+    }
+    misread -= {family(word.type.face) for word in accented if "’" in word.text}
+    for word in accented:
+        if family(word.type.face) in misread:
+            word.text = word.text.translate(_FROM_MACINTOSH)
 
 
 def icon_faces(words: list[Word]) -> set[str]:
