@@ -342,6 +342,17 @@ def test_headings_that_are_pictures_are_read(tmp_path):
     ]
 
 
+@pytest.mark.parametrize("step", [15, 14])
+def test_the_strips_of_a_picture_are_not_read_as_headings(tmp_path, monkeypatch, step):
+    monkeypatch.setattr(ocr, "require", lambda: pytest.fail("OCR was started"))
+    book = Book(tmp_path / "book.pdf")
+    book.rule(40, 40, "1.1 Fords")
+    for strip in range(9):
+        book.picture(40, 120 + step * strip, 100, 15)
+    book.prose(40, 265)
+    assert list(book.sections()) == ["1.1"]
+
+
 @pytest.fixture
 def scan(book, tmp_path):
     import pypdfium2

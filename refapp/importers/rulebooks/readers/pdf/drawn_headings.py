@@ -1,6 +1,7 @@
 """Headings that a PDF draws as shapes or pictures, so that only OCR can read them."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from statistics import median
 
 import pypdfium2 as pdfium
@@ -10,11 +11,13 @@ from refapp.importers.geometry import Box, bounds
 from refapp.importers.pictures import ocr
 from refapp.importers.rulebooks.page_layout.fragments import fragments_of
 from refapp.importers.rulebooks.page_layout.model import Drawing, Fragment, Shape, Type, Word, touching_groups
+from refapp.importers.rulebooks.page_layout.text_blocks import goes_on
 from refapp.importers.rulebooks.styled_text import BOLD
 
 MIN_LETTERS = 5
 MAX_HEIGHT = 24  # in points
 MAX_DISTANCE = 140  # to its text, since a figure may stand between them
+SEAM = 1  # in points: a picture's strips line up, and meet or overlap, to within rounding
 CAPITAL_HEIGHT = 0.68  # in ems
 PIXELS_PER_POINT = 3
 
@@ -38,9 +41,11 @@ def find_drawn_headings(words: list[Word], drawings: list[Drawing]) -> list[Draw
     rows = [
         [small[index] for index in group] for group in touching_groups(spaced, 0) if len(group) >= MIN_LETTERS
     ]
-    rows += [[box] for shape, box in drawings if shape is Shape.IMAGE and 7 < box.height < MAX_HEIGHT]
+    images = [box for shape, box in drawings if shape is Shape.IMAGE]
+    rows += [[box] for box in images if 7 < box.height < MAX_HEIGHT and not _is_slice(box, images)]
     rows = [row for row in rows if bounds(row).height < min(MAX_HEIGHT, bounds(row).width / 2.5)]
     lines = fragments_of([word for word in words if not word.type.turns]) if rows else []
+    goes_on_from = {below: line for line, below in pairwise(lines) if goes_on(line, below)}
     found = []
     for letters in rows:
         box = bounds(letters)
@@ -54,11 +59,24 @@ def find_drawn_headings(words: list[Word], drawings: list[Drawing]) -> list[Draw
             for line in near
             if line.baseline > box.bottom and line.left < box.right and box.left < line.right
         ]
-        if under and any(_is_in_line(box, line) for line in near):
+        over = min(under, key=lambda line: line.baseline, default=None)
+        while over in goes_on_from:  # a heading never goes into a sentence
+            over = goes_on_from[over]
+        if over and over.baseline > box.bottom and any(_is_in_line(box, line) for line in near):
             baseline = median(letter.bottom for letter in letters)
             size = round(2 * (baseline - box.top) / CAPITAL_HEIGHT) / 2
-            found.append(DrawnHeading(box, baseline, size, min(under, key=lambda line: line.baseline)))
+            found.append(DrawnHeading(box, baseline, size, over))
     return found
+
+
+def _is_slice(box: Box, images: list[Box]) -> bool:
+    """Some programs store a picture as a stack of strips, each as low and wide as a heading."""
+    return any(
+        abs(other.left - box.left) < SEAM
+        and abs(other.right - box.right) < SEAM
+        and -SEAM < min(other.bottom, box.bottom) - max(other.top, box.top) < box.height / 2
+        for other in images
+    )
 
 
 def _is_in_line(box: Box, line: Fragment) -> bool:
