@@ -36,6 +36,8 @@ def marks_and_notes(path):
             "",
         ),
         ("## 1.3 Fog\n@\n\n**Optional Cavalry**\n\n@", "Optional Cavalry", "Optional Cavalry", ""),
+        ("## 1.3 Game Options\nSets the size of the window.", "", "", "1.3 Game Options"),
+        ("## 1.3 Game Options\nUse any or all of these.", "1.3", "1.3 Game Options", ""),
         ("## 1.3 Advanced Game\n@", "", "", "1.3 Advanced Game"),
         ("## 1.3 Fog\nBy mutual agreement, fog lasts.", "", "", "1.3 Fog"),
         ("## 1.3 Fog\n@\n\nOptional rule: Fog lasts.", "Fog (optional rule)", "", ""),

@@ -17,7 +17,7 @@ _CHOICES = r"retreat|advance\b|attack|combat\b|fire\b|discard|withdraw|move\b|ac
 CLEAR_TITLE = _any_of(
     r"\boptional (?:[\w&/]+ ){0,3}rules?\b|\brules? (?:options?|variations?)\b",
     r"[(\[]opt(?:ional\b|ion[)\]]|\.?[)\]])|\boptional ?(?:[:)\]–—-]|$)",
-    r"^optionals\b|^optional #?\d|^(?:game )?(?:options|variations)$",
+    r"^optionals\b|^optional #?\d|^(?:game )?variations$",
     r"\bvariant(?:s|e[ns]?|i)?\b|\b(?:house|experimental|unofficial) rules?\b",
     r"\b(?:optionnel(?:le)?s?|facultati(?:f|ve)s?|opcional(?:es)?|opzional[ei]|optionale|hausregeln?)\b",
 )
@@ -30,6 +30,7 @@ LIKELY_TITLE = _any_of(
     rf"^optional (?!{_CHOICES})\w", r"\b(?:advanced|expert|alternate|alternative) rules?\b"
 )
 POSSIBLE_TITLE = _any_of(
+    r"^(?:game )?options$",  # may be a program's menu
     r"^alternat(?:e|ive) |\bvariations?\b|\bwhat[- ]ifs?\b|^chrome\b|\boptional\b",
     r"^(?:the )?(?:advanced|expert) game(?: rules)?$|^tournament (?:rules|play)|^play balanc",
 )
