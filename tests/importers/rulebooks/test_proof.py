@@ -134,6 +134,15 @@ def test_a_short_margin_note_in_any_type_is_no_heading(book):
     assert texts(sections["Phase 2"])[-1] == "Scrap all old wagons"
 
 
+def test_a_margin_note_is_found_beside_lists_of_short_lines(book):
+    for index in range(3):
+        book.words(40, 60 + 100 * index, f"Phase {index + 1}", "Times-Bold", 13)
+        for row, chars in enumerate([78, 78, 45, 45, 45]):
+            book.words(40, 74 + 100 * index + 12 * row, TEXT[:chars] + ".")
+    book.words(440, 180, "Scrap all old wagons", size=12)
+    assert texts(book.sections()["Phase 2"])[-1] == "Scrap all old wagons"
+
+
 def test_a_running_head_that_holds_the_page_number_is_no_rule(book):
     for page, title in enumerate(["Fords", "Ridges", "Woods", "Fog"], 5):
         book.words(40, 30, f"{page} | {title}" if page % 2 else f"{title} | {page}", "Times-Bold", 13)

@@ -2,7 +2,7 @@
 
 import re
 from itertools import pairwise
-from statistics import median
+from statistics import median, quantiles
 
 from refapp.importers.geometry import Box, bounds
 from refapp.importers.rulebooks.numbers import opening, opens_rule
@@ -99,8 +99,10 @@ def margin_notes(page: Page, body: Body) -> list[list[Fragment]]:
     """
     assert page.sheet
     lines = [one for one in page.fragments if len(one.text) > 40 and abs(one.size - body.size) < 1]
-    width = median([line.box.width for line in lines] or [0])
-    if len(lines) < MIN_COLUMN_LINES or width < MIN_MAIN_COLUMN * page.sheet.width:
+    if len(lines) < MIN_COLUMN_LINES:
+        return []
+    _, _, width = quantiles(line.box.width for line in lines)  # the upper quartile: lists have short lines
+    if width < MIN_MAIN_COLUMN * page.sheet.width:
         return []
     column = bounds(line.box for line in lines if line.box.width > 0.8 * width)
     outside = {one for one in page.fragments if one.box.shared_width(column) < 0 and not one.rise}
