@@ -587,6 +587,13 @@ LINES = [
 LINES += ["Odds below 1-1 are AE.", "+1 per row", "-1 Column", "x2 Needed", "Def x2 Terrain", "# = lost"]
 
 
+def test_modifiers_to_hit_are_not_for_the_place_that_is_hit(aid):
+    location = table("Hit Location", "Die|Result\n1-3|Hull\n4-6|Mast")
+    to_hit = TextBlock(["To Hit Modifiers", "+1 Short range", "-1 Smoke"], WHOLE_WIDTH)
+    aid(location, table("Fire Table", FIRE, area=RIGHT), blocks=[to_hit])
+    assert aid.labels("hit-location") == []
+
+
 def test_one_row_of_results_with_no_name(aid):
     aid(table("Wind Table", "Die|1|2|3|4|5|6\n|Calm|Calm|Breeze|Breeze|Gale|Storm"))
     assert aid.calculate("wind-table", [5])["result"] == "Gale"

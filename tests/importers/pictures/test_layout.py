@@ -355,3 +355,9 @@ Ambush Table
 6      The column passes through the wood without any loss
 """)
     assert [row[0].text for row in grid.rows[1:]] == ["1-2", "3-5", "6"]
+
+
+def test_a_list_numbered_as_two_dice_fall_is_one_of_rolls():
+    lines = [f"{roll:<4}  Two raiders come out of the sun, and dive" for roll in range(2, 13)]
+    [grid] = tables("\n".join(["Heavy Resistance", *lines]))
+    assert len(grid.rows) == 12

@@ -141,7 +141,8 @@ def _codes(legend: Iterable[str]) -> list[str]:
 
 def _subject(title: str) -> set[str]:
     """The words that tell one table or list from another: "missile" in "Missile Die Roll Modifiers"."""
-    names = re.findall(r"[a-z]{2,}", re.sub(r"['’]s\b|\(.*\)", "", title.lower()))
+    # A roll to hit is not the one for a hit's location or damage, so those two words count as one.
+    names = re.findall(r"to.hit|[a-z]{2,}", re.sub(r"['’]s\b|\(.*\)", "", title.lower().replace("-", " ")))
     return {name.removesuffix("s") for name in names if not _COMMON_WORDS.fullmatch(name)}
 
 

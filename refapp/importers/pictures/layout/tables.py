@@ -34,6 +34,12 @@ RULED_WEIGHT = 1.1  # the text alone must do plainly better than the lines
 RESTING_GAP = 1.2
 MAX_BAND = 7  # with a band such as "Hex terrain" between
 
+# Steps and notes are never numbered like this.
+_TWO_DICE = (
+    [str(total) for total in range(2, 13)],
+    [tens + units for tens in "123456" for units in "123456"],
+)
+
 
 def find_tables(page: Page) -> list[Grid]:
     """With their headings and titles, and with the cells marked that do not agree with the page."""
@@ -66,7 +72,8 @@ def is_rolled(table: Grid) -> bool:
     """Whether a list with no headings is of rolls."""
     words = " ".join([table.title, *table.notes]).split()
     is_named = names_table(table.title) or any(map(names_dice, words))
-    return is_named and all(is_roll(row[0].text) for row in table.rows[1:])
+    rolls = [row[0].text for row in table.rows[1:]]
+    return rolls in _TWO_DICE or (is_named and all(map(is_roll, rolls)))
 
 
 def _is_looked_up(table: Grid) -> bool:
