@@ -180,6 +180,8 @@ class _Growth:
 
     def _is_title(self, line: Level, gap: float) -> bool:
         size = max(self.page.letter_height, median(box.height for box in self.seed))
+        if len(line) > 2 and self._fits(line) and not any(names_table(phrase.text) for phrase in line):
+            return False  # headings may be large too
         if len(line) > 1:
             size = max(size, *(box.height for box in self.seed))
             return any(p.box.height > 1.35 * size and is_wordy(p.text) and " " in p.text for p in line)

@@ -34,11 +34,8 @@ RULED_WEIGHT = 1.1  # the text alone must do plainly better than the lines
 RESTING_GAP = 1.2
 MAX_BAND = 7  # with a band such as "Hex terrain" between
 
-# Steps and notes are never numbered like this.
-_TWO_DICE = (
-    [str(total) for total in range(2, 13)],
-    [tens + units for tens in "123456" for units in "123456"],
-)
+# The first and last rolls of 2d6 and d66. Steps and notes are never numbered so.
+_TWO_DICE = (("2", "12"), ("11", "66"))
 
 
 def find_tables(page: Page) -> list[Grid]:
@@ -73,7 +70,7 @@ def is_rolled(table: Grid) -> bool:
     words = " ".join([table.title, *table.notes]).split()
     is_named = names_table(table.title) or any(map(names_dice, words))
     rolls = [row[0].text for row in table.rows[1:]]
-    return rolls in _TWO_DICE or (is_named and all(map(is_roll, rolls)))
+    return all(map(is_roll, rolls)) and (is_named or (rolls[0], rolls[-1]) in _TWO_DICE)
 
 
 def _is_looked_up(table: Grid) -> bool:
