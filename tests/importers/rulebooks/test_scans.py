@@ -6,6 +6,9 @@ import pytest
 from refapp.importers.geometry import Box
 from refapp.importers.pictures import ocr
 from refapp.importers.pictures.words import Line, Word
+from refapp.importers.rulebooks.page_layout import model
+from refapp.importers.rulebooks.page_layout.fragments import fragments_of
+from refapp.importers.rulebooks.page_layout.margins import drop_running_heads
 from refapp.importers.rulebooks.readers.pdf import scans
 from refapp.importers.rulebooks.readers.pdf.misreadings import repaired
 from tests.importers.rulebooks.test_drawn_pages import TEXT, Book
@@ -56,3 +59,17 @@ def test_the_words_on_a_scanned_counter_stay_out_of_the_text_beside_it(tmp_path,
         scan = scans.read_scan(pdf[0])
     assert " ".join(one.text for one in scan.lines) == f"{TEXT} Tired"
     assert any(picture.holds(scan.lines[-1].box) for picture in scan.pictures)
+
+
+def test_page_numbers_go_though_each_sheet_lay_differently():
+    pages = []
+    for index, title in enumerate(["Fords", "Ridges", "Woods", "Fog", "Rain", "Roads"]):
+        placed = [(title, 100 + 20 * index), (str(index + 3), 745 + 7 * index)]
+        words = [model.Word(text, 40, 70, baseline, model.Type("", 10)) for text, baseline in placed]
+        pages.append(
+            model.Page(
+                str(index + 1), fragments_of(words), [], model.Sheet(index + 1, 600, 800, is_scan=True)
+            )
+        )
+    drop_running_heads(pages)
+    assert [(page.label, len(page.fragments)) for page in pages] == [(str(label), 1) for label in range(3, 9)]

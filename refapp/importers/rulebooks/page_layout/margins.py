@@ -53,7 +53,13 @@ def drop_running_heads(pages: list[Page], fixed_height: bool = True) -> None:
         _keep_first_titles(pages, body, dropped)
         dropped -= _running_text(pages, dropped, body)
         dropped -= {one for page in pages for one in _column_headings(page)}
-    offset, votes = _page_offset(heads)
+    # Sheets lie unevenly in a scanner, so their numbers are at no one place.
+    scanned = [
+        _Row(index, _edge_numbers(page))
+        for index, page in enumerate(pages)
+        if page.sheet and page.sheet.is_scan
+    ]
+    offset, votes = max(_page_offset(heads), _page_offset(scanned), key=lambda found: found[1])
     is_numbered = votes > max(1, len(pages) / 2)
     printed = {} if is_numbered else _excerpt_numbers(heads, len(pages))
     for index, page in enumerate(pages):
@@ -62,7 +68,7 @@ def drop_running_heads(pages: list[Page], fixed_height: bool = True) -> None:
         else:
             page.label = printed.get(index, page.label)
         if is_numbered and fixed_height:
-            dropped.update(_page_number(page))
+            dropped.update(one for one in _edge_numbers(page) if _number(one) == page.label)
         page.fragments = [fragment for fragment in page.fragments if fragment not in dropped]
 
 
@@ -143,16 +149,12 @@ def _margins(page: Page) -> tuple[list[list[Fragment]], list[list[Fragment]]]:
     return lines[:MARGIN_ROWS], lines[: -MARGIN_ROWS - 1 : -1]
 
 
-def _page_number(page: Page) -> list[Fragment]:
-    """The page's own number, where it stands beside the text and not in a row of its own."""
+def _edge_numbers(page: Page) -> list[Fragment]:
+    """What may be the page's number, even where it stands beside the text and not in a row of its own."""
     if not page.sheet:
         return []
     top, foot = EDGE * page.sheet.height, (1 - EDGE) * page.sheet.height
-    return [
-        one
-        for one in page.fragments
-        if page.label and _number(one) == page.label and not top < one.baseline < foot
-    ]
+    return [one for one in page.fragments if not top < one.baseline < foot and _number(one)]
 
 
 def _number(fragment: Fragment) -> str:
