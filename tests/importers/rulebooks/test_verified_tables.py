@@ -237,3 +237,13 @@ def test_a_table_at_the_top_of_the_second_column_follows_the_first(tmp_path):
     assert [name for name, section in book.sections().items() if any(one.rows for one in section.body)] == [
         "1.4"
     ]
+
+
+def test_ruled_tables_that_share_a_frame_side_by_side_are_not_fused(book):
+    rows = [
+        ["Wagon", "VP", "", "Gun", "VP"],
+        ["Lost", "-1", "", "Taken", "2"],
+        ["Safe", "3", "", "Spiked", "1"],
+    ]
+    book.table(40, 130, rows, GRID, BOLD_HEADINGS, ("SPAN", (2, 0), (2, -1)))
+    assert found(book) == []

@@ -1,15 +1,19 @@
 """Whether the cells of a table agree with the lines, stripes and pictures that its page draws."""
 
 from bisect import bisect
+from functools import cache
 from itertools import pairwise
 
 from refapp.importers.geometry import Box, bounds
 from refapp.importers.rulebooks.page_layout.model import Page, Shape, merged_spans
 from refapp.importers.rulebooks.page_layout.tables.art import small_art
+from refapp.importers.rulebooks.page_layout.tables.lattice.frames import SNAP
 from refapp.importers.rulebooks.page_layout.tables.model import PageTable
 
 MAX_BARE_CHARS = 40  # a longer line is prose, and a picture beside prose is a figure
 MAX_MARGIN = 3  # in ems; an upright line that runs further past both ends of a table is the page's
+MIN_GUTTER = 0.5  # in ems; the halves of a double line are closer
+MIN_BLANK_COLUMN = 2.5  # in ems; a narrower strip is a gutter, even if the lines of the rows cross it
 
 
 def keeps_to_drawings(table: PageTable, page: Page) -> bool:
@@ -24,6 +28,7 @@ def keeps_to_drawings(table: PageTable, page: Page) -> bool:
         or _has_walls_going_on(table, uprights, page)
         or _loses_art(table, page)
         or _joins_tables(table, page)
+        or _spans_gutter(table, levels, uprights)
     )
 
 
@@ -94,3 +99,41 @@ def _joins_tables(table: PageTable, page: Page) -> bool:
     )
     is_parted = sum(count > 1 for count in counts) > 1 and sum(counts) == len(middles)
     return is_parted and (has_tall_cells or not table.is_ruled)
+
+
+def _spans_gutter(table: PageTable, levels: list[Box], uprights: list[Box]) -> bool:
+    """Whether neighbouring cells stand in two frames, with a blank strip between them that is no column."""
+    headings = table.rows[0]
+    if all(headings) and all(headings.count(heading) > 1 for heading in headings):
+        return False  # one long table, printed in parts under the same headings
+    inner = table.box.grown(0, -table.size / 2)
+    floors = [line for line in levels if inner.top < line.y < inner.bottom]
+    for left, right in _blank_strips(table, uprights):
+        is_narrow = right - left < MIN_BLANK_COLUMN * table.size
+        crossing = [line.y for line in floors if line.left - 1 < (left + right) / 2 < line.right + 1]
+        for y in {line.y for line in floors if min(abs(line.right - left), abs(line.left - right)) < SNAP}:
+            # The side of an icon's frame does not go on into the next row.
+            goes_on = {left, right} <= _walls_at(y - SNAP, uprights) & _walls_at(y + SNAP, uprights)
+            if goes_on and (is_narrow or all(abs(y - other) > SNAP for other in crossing)):
+                return True
+    return False
+
+
+def _blank_strips(table: PageTable, uprights: list[Box]) -> set[tuple[int, int]]:
+    """The left and right sides of the spaces that two upright lines enclose between neighbouring cells."""
+    strips = set()
+    walls_at = cache(lambda y: _walls_at(y, uprights))
+    for row in table.cells if uprights else ():
+        for before, after in pairwise(row):
+            if not before or not after:
+                continue
+            first, second = (bounds(one.box for one in cell) for cell in (before, after))
+            walls = [x for x in walls_at(first.y) & walls_at(second.y) if first.right < x < second.left]
+            if walls and max(walls) - min(walls) > MIN_GUTTER * table.size:
+                strips.add((min(walls), max(walls)))
+    return strips
+
+
+def _walls_at(y: float, uprights: list[Box]) -> set[int]:
+    """Where upright lines pass a height. Their pieces may stop a point short of each other."""
+    return {round(line.x) for line in uprights if line.top - 1 < y < line.bottom + 1}
