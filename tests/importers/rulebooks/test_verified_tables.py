@@ -247,3 +247,13 @@ def test_ruled_tables_that_share_a_frame_side_by_side_are_not_fused(book):
     ]
     book.table(40, 130, rows, GRID, BOLD_HEADINGS, ("SPAN", (2, 0), (2, -1)))
     assert found(book) == []
+
+
+def test_narrow_justified_prose_is_no_table(book):
+    for at, line in enumerate(["Wagons never cross", "marshland, fords nor", "any Tor until nightfall"]):
+        words = line.split()
+        space = (130 - book.stringWidth("".join(words), "Times-Roman", 10)) / (len(words) - 1)
+        x = 40
+        for word in words:
+            x = book.words(x, 150 + 12 * at, word) + space
+    assert found(book) == []

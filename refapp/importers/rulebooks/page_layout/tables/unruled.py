@@ -25,6 +25,7 @@ from refapp.importers.rulebooks.styled_text import lead
 
 MAX_LABEL_CHARS = 60  # a table has a column whose cells are mostly shorter; prose side by side has none
 SIDE_LABEL_REACH = 5  # in ems, to the left of the labels of the rows
+SAME_SPACE = 0.15  # in ems; the spaces of a justified line differ by less
 
 _BULLET = re.compile(r"\D{1,2}")  # whatever stands before every item, as the letter O may
 
@@ -155,6 +156,8 @@ def _are_run_in(grid: TextGrid) -> bool:
 def _is_justified(grid: TextGrid) -> bool:
     """Whether they are prose with wide spaces: words that run from margin to margin."""
     lines = grid.lines
+    if _has_stretched_spaces(lines):
+        return True
     if len(lines) > 2 and all(
         column.stop is not None and column.count > MOST * len(lines) for column in grid.columns.all
     ):
@@ -165,3 +168,18 @@ def _is_justified(grid: TextGrid) -> bool:
     gaps = [after.left - before.right for line in lines for before, after in pairwise(line.cells)]
     is_wordy = not any(line.cells[-1].is_result for line in full)
     return len(full) >= max(2, len(lines) - 1) and is_wordy and max(gaps) < 2.5 * lines[0].size
+
+
+def _has_stretched_spaces(lines: list[TableLine]) -> bool:
+    """Whether each line has one width for all its spaces, however wide, and that width is its own."""
+    slack = SAME_SPACE * lines[0].size
+    margin = max(line.cells[-1].right for line in lines)
+    gapped = [line for line in lines if len(line.cells) > 1]
+    widths = []
+    for line in gapped:
+        words = [word for fragment in line.printed[0] for word in fragment.words]
+        spaces = [word.left - before.right for before, word in pairwise(words) if not word.attached]
+        is_even = len(spaces) > 1 and max(spaces) - min(spaces) < slack
+        if is_even and margin - words[-1].right < slack and not line.cells[-1].is_result:
+            widths.append(spaces[0])
+    return len(widths) > max(1, len(gapped) / 2) and max(widths) - min(widths) > slack
