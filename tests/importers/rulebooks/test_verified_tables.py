@@ -257,3 +257,16 @@ def test_narrow_justified_prose_is_no_table(book):
         for word in words:
             x = book.words(x, 150 + 12 * at, word) + space
     assert found(book) == []
+
+
+def test_a_key_and_a_table_under_two_titles_are_not_fused(book):
+    rows = [["Key", "", "Fords", "", ""], ["A", "All wagons are lost", "Die", "1-3", "4-6"]]
+    rows += [["B", "The guns are bogged", "Dry", "A", "B"]]
+    book.table(40, 130, rows, GRID, ("SPAN", (0, 0), (1, 0)), ("SPAN", (2, 0), (-1, 0)))
+    assert found(book) == []
+
+
+def test_the_letters_of_a_key_do_not_share_one_row(book):
+    rows = [["Die", "1-3", "4-6"], ["Dry", "a.", "b."], ["a.\nb.", "All are lost;\nAll are bogged", ""]]
+    book.table(40, 130, rows, GRID, ("SPAN", (1, 2), (2, 2)))
+    assert not any("a. b." in row for table in found(book) for row in table)

@@ -1,7 +1,7 @@
 """Whether rebuilt rows can be trusted, judged by what their cells say."""
 
 import re
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from refapp.importers.rulebooks.heading_rows import has_heading_row, is_emphasised
 from refapp.importers.rulebooks.long_tables import OPEN_END
@@ -13,6 +13,7 @@ MIN_STROKES = 0.2  # the share of a typed picture's characters; a table has next
 MIN_BARE = 0.85  # the share of results in a wide table that has one column of remarks
 
 _BOX_NUMBER = re.compile(r"\d{1,3}")
+_KEY_LETTER = re.compile(r"[a-zA-Z][.)]")
 _WORD = re.compile(r"[^\W\d_]+")
 _NUMBER = re.compile(r"[-+–−]?\d+")
 
@@ -26,6 +27,8 @@ def is_sound(rows: list[list[str]], is_ruled: bool = False) -> bool:
         or _is_track(rows)
         or (_lacks_headings(rows) and (not is_ruled or has_heading_row(rows)))
         or _has_joined_rows(rows)
+        or _has_joined_key(rows)
+        or _has_two_titles(rows)
         or _splits_sentence(rows, is_ruled)
         or _splits_brackets(rows)
     )
@@ -73,6 +76,17 @@ def _has_joined_rows(rows: list[list[str]]) -> bool:
         if stacked and sum(cell.count("\n") >= stacked[0].count("\n") for cell in row) > 1:
             return True
     return False
+
+
+def _has_joined_key(rows: list[list[str]]) -> bool:
+    """Whether the letters of a key share one cell, apart from their meanings."""
+    return any(sum(bool(_KEY_LETTER.fullmatch(line)) for line in row[0].split("\n")) > 1 for row in rows)
+
+
+def _has_two_titles(rows: list[list[str]]) -> bool:
+    """Whether its top row is only titles over several columns each, as of a key and a table side by side."""
+    widths = [len(list(cells)) for _, cells in groupby(rows[0])]
+    return all(rows[0]) and len(widths) > 1 and min(widths) > 1 and len(set(widths)) > 1
 
 
 def _splits_sentence(rows: list[list[str]], is_ruled: bool) -> bool:
