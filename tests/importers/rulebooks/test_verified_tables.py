@@ -270,3 +270,9 @@ def test_the_letters_of_a_key_do_not_share_one_row(book):
     rows = [["Die", "1-3", "4-6"], ["Dry", "a.", "b."], ["a.\nb.", "All are lost;\nAll are bogged", ""]]
     book.table(40, 130, rows, GRID, ("SPAN", (1, 2), (2, 2)))
     assert not any("a. b." in row for table in found(book) for row in table)
+
+
+def test_the_title_of_a_group_does_not_part_the_rows_from_their_headings(book):
+    rows = [["Die", "1-2", "3-4", "5-6"], ["On foot", "", "", ""], ["Picket", *"ABC"], ["Scout", *"BCD"]]
+    book.table(40, 130, rows, GRID, ("SPAN", (0, 1), (-1, 1)), ("FONT", (0, 2), (-1, -1), "Times-Bold", 10))
+    assert found(book) == [rows]

@@ -29,7 +29,8 @@ def tables_in(grid: Grid) -> list[PageTable]:
             bool(found[-1]) and (is_heading or bool(titles)) and _has_new_columns(grid, found[-1], row)
         )
         is_another = is_heading and all(cells) and has_new_columns
-        if is_another or (titles and (is_heading or is_note or has_new_columns)):
+        has_body = len(found[-1]) > 1  # one row alone is the headings of what follows
+        if is_another or (titles and ((is_heading and has_body) or is_note or has_new_columns)):
             found.append([])
         elif found[-1]:
             for title in titles:
