@@ -80,15 +80,14 @@ def _is_number(cell: str) -> bool:
 def with_one_heading_row(rows: list[list[str]]) -> list[list[str]]:
     """For rows in which a merged cell stands in each place that it covers."""
     depth = 1
-    while depth < min(MAX_HEADING_ROWS, len(rows) - 1) and _is_over_headings(
-        rows[depth - 1], rows[depth], rows[-1]
-    ):
+    while depth < min(MAX_HEADING_ROWS, len(rows) - 1) and _is_over_headings(rows[depth - 1 :]):
         depth += 1
     return [one_heading_row(rows[:depth]), *rows[depth:]] if depth > 1 else rows
 
 
-def _is_over_headings(row: Row, below: Row, last: Row) -> bool:
-    """Whether it has captions over groups of columns, and the row below is no row of the body."""
+def _is_over_headings(rows: Sequence[Row]) -> bool:
+    """Whether the first has captions over groups of columns, and the second is no row of the body."""
+    row, below, last = rows[0], rows[1], rows[-1]
     pairs = list(zip(row, below, strict=False))
     is_grouped = any(
         caption == next_caption != "" and heading != next_heading
@@ -98,8 +97,9 @@ def _is_over_headings(row: Row, below: Row, last: Row) -> bool:
     if not is_grouped or are_figures or _is_number(below[0]) or _is_number(row[0]):
         return False
     has_no_label = not row[0] or below[0] in ("", row[0])
+    headings = pairs[1:] if below[0] == rows[2][0] else pairs  # a caption beside several rows may be long
     is_short = below[0] == row[0] != "" or all(
-        len(heading) <= MAX_HEADING_CHARS for caption, heading in pairs if heading != caption
+        len(heading) <= MAX_HEADING_CHARS for caption, heading in headings if heading != caption
     )
     is_over_numbers = _is_number(last[0]) and not any(map(_is_number, below))
     return is_short and (

@@ -276,3 +276,10 @@ def test_the_title_of_a_group_does_not_part_the_rows_from_their_headings(book):
     rows = [["Die", "1-2", "3-4", "5-6"], ["On foot", "", "", ""], ["Picket", *"ABC"], ["Scout", *"BCD"]]
     book.table(40, 130, rows, GRID, ("SPAN", (0, 1), (-1, 1)), ("FONT", (0, 2), (-1, -1), "Times-Bold", 10))
     assert found(book) == [rows]
+
+
+def test_rolls_under_their_caption_are_headings_beside_a_long_label(book):
+    label = "The number of wagons that have crossed the ford so far"
+    rows = [["", "1d6", "", "", ""], [label, "", "1-2", "3-4", "5-6"], ["", "0", *"ABC"], ["", "1", *"BCD"]]
+    book.table(40, 130, rows, GRID, ("SPAN", (1, 0), (-1, 0)), ("SPAN", (0, 1), (0, -1)))
+    assert found(book)[0][0][2:] == ["1-2", "3-4", "5-6"]
