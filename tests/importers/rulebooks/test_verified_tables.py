@@ -283,3 +283,9 @@ def test_rolls_under_their_caption_are_headings_beside_a_long_label(book):
     rows = [["", "1d6", "", "", ""], [label, "", "1-2", "3-4", "5-6"], ["", "0", *"ABC"], ["", "1", *"BCD"]]
     book.table(40, 130, rows, GRID, ("SPAN", (1, 0), (-1, 0)), ("SPAN", (0, 1), (0, -1)))
     assert found(book)[0][0][2:] == ["1-2", "3-4", "5-6"]
+
+
+def test_a_list_of_references_keeps_its_first_row(book):
+    rows = [["4.2", "Order of Play"], ["6.1–6.4", "Fords and ridges"], ["7.2", "Wagons"], ["8.1–8.3", "Guns"]]
+    typed(book, rows, (40, 110))
+    assert found(book) == [rows]

@@ -1,5 +1,6 @@
 """Whether the line just above or below a table is more of that table."""
 
+import re
 from itertools import pairwise
 from statistics import median
 
@@ -22,6 +23,8 @@ MAX_OVERHANG = 3  # in ems; a label may stand so far left of the others, and a v
 MAX_INDENT = 2  # in ems, of the second line of a cell
 MAX_HEADING_STEP = 2.2  # in ems, from the headings to the first row
 LOOK_BACK = 10  # a line is compared with so many of the table's, which keeps a long table quick
+
+_REFERENCES = re.compile(r"\d+\.\d[\d.,–\- ]*")  # the numbers of some rules, with no text
 
 
 def is_more_of(line: TableLine, table: list[TableLine], columns: Columns) -> bool:
@@ -135,7 +138,8 @@ def _is_note_or_item(first: Cell, label: Cell) -> bool:
     text = first.text
     is_marked = text[0] in "*†‡" or BULLET.match(text) or LIST_LABEL.match(text + " ") or opens_rule(text)
     is_like_label = text[0] == label.text[0] and not text[0].isalnum()
-    return bool(is_marked) and not is_like_label
+    are_references = all(_REFERENCES.fullmatch(cell.text) for cell in (first, label))
+    return bool(is_marked) and not (is_like_label or are_references)
 
 
 def _is_set_like(cell: Cell, other: Cell) -> bool:
