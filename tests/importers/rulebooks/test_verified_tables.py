@@ -289,3 +289,11 @@ def test_a_list_of_references_keeps_its_first_row(book):
     rows = [["4.2", "Order of Play"], ["6.1–6.4", "Fords and ridges"], ["7.2", "Wagons"], ["8.1–8.3", "Guns"]]
     typed(book, rows, (40, 110))
     assert found(book) == [rows]
+
+
+def test_boxes_of_text_that_touch_are_no_table(book):
+    for box in ((40, 140, 150, 30), (40, 170, 150, 30), (190, 170, 150, 30)):
+        book.shade(*box)
+    typed(book, [["Move the picket."]], (45, 195), top=158)
+    typed(book, [["It may then hide.", "One hex"]], (45, 195), top=188)
+    assert found(book) == []

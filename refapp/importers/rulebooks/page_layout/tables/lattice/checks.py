@@ -25,6 +25,9 @@ def holds_table(grid: Grid) -> bool:
     least_filled = max(3, MIN_FILLED * len(used_rows) * len(used_columns))
     if len(used_columns) < 2 or len(grid.contents) < least_filled:
         return False
+    lacks_corner = len(used_rows) == len(used_columns) == 2 and len(grid.contents) == 3
+    if lacks_corner and not grid.frame.is_closed and not any(map(grid.is_full_width, used_rows)):
+        return False  # boxes of text that happen to touch, such as a paragraph and a caption
     if len(used_rows) < 2 and (len(rows(grid.fragments)) < 3 or not grid.frame.is_ruled):
         return False
     for held in grid.contents.values():
