@@ -22,7 +22,8 @@ def find_chapters(
     titled = [candidate for candidate in whole if candidate.score > -1 and _has_title(candidate)]
     if not rules:
         return _only_whole_numbers(whole, titled, paragraphs)
-    at = {candidate.index: candidate for candidate in titled}
+    listed = _within_lists(whole)
+    at = {candidate.index: candidate for candidate in titled if candidate.index not in listed}
     heads: list[Candidate] = []
     held = {parts(rule.number) for rule in rules}
     taken: set[Parts] = set()
@@ -37,6 +38,17 @@ def find_chapters(
         if parts(candidate.number) not in held and parts(candidate.number) not in taken
     }
     return heads + _without_rules(free, heads, rules, len(paragraphs))
+
+
+def _within_lists(whole: list[Candidate]) -> set[int]:
+    """The indexes of the plain items that stand directly between the number before and the number after."""
+    return {
+        item.index
+        for before, item, after in zip(whole, whole[1:], whole[2:], strict=False)
+        if after.index - before.index == 2
+        and skipped(before.number, item.number) == skipped(item.number, after.number) == 0
+        and not (item.look.prominence or item.look.is_bold)
+    }
 
 
 def _has_title(candidate: Candidate) -> bool:
