@@ -207,3 +207,23 @@ def test_punctuation_from_the_wrong_table_is_mended(book, stored, read):
     book.rule(40, 60, "1.1 Fords", stored)
     book.rule(40, 160, "1.2 Ridges")
     assert texts(book.sections()["1.1"])[0].startswith(read)
+
+
+@pytest.mark.parametrize("label, name", [("", "2"), ("TURN", "TURN 2 The Ridge")])
+def test_a_large_chapter_number_joins_the_title_beside_it(book, label, name):
+    for index, title in enumerate(["The Ford", "The Ridge", "The Wood"]):
+        top = 70 + 200 * index
+        book.words(40, top, str(index + 1), "Helvetica-Bold", 36)
+        book.words(40, top + 11, label, "Helvetica", 8)
+        book.words(140, top - 7, title, "Helvetica-Bold", 22)
+        book.prose(40, top + 40)
+    sections = book.sections()
+    assert len(sections) == 3
+    assert sections[name].title.endswith("The Ridge")
+    assert texts(sections[name]) == [TEXT]
+
+
+def test_a_step_within_a_list_is_no_chapter(saved):
+    steps = "1. Roll for fog.\n2. Move Pickets\n3. Cross the ford."
+    path = saved("book.txt", f"{TEXT}\n\n{steps}\n\n2.1 Fords\n{TEXT}\n\n2.2 Ridges\n{TEXT}\n")
+    assert [one.number for one in read_book(path).sections if one.number] == ["2.1", "2.2"]

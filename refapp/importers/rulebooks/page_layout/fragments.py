@@ -14,6 +14,7 @@ from refapp.importers.rulebooks.styled_text import with_styles
 WORD_GAP = 0.75  # in ems; a wider gap may part two columns
 
 MAX_HANG = 3  # in ems, from a number to its text
+DISPLAY_TYPE = 2  # times the size of the text: as large as only a chapter's number or title is set
 _BARE_LABEL = re.compile(r"[a-z]|[ivx]{2,4}|[IVX]{1,4}")
 
 
@@ -115,6 +116,27 @@ def with_hanging_numbers_joined(fragments: list[Fragment]) -> list[Fragment]:
             if is_close and is_text and is_bare_number(number.text) and opens_rule(number.text):
                 joined[number] = None
                 joined[text] = replace(fragment_of(number.words + text.words), order=text.order)
+    return list(filter(None, (joined.get(fragment, fragment) for fragment in fragments)))
+
+
+def with_chapter_numbers_joined(fragments: list[Fragment], body_size: float) -> list[Fragment]:
+    """A very large number joins the large title to its right. A word under it, such as "Turn", goes first."""
+    large = [one for one in fragments if one.words and one.words[0].type.size > DISPLAY_TYPE * body_size]
+    joined: dict[Fragment, Fragment | None] = {}
+    for fragment in large:
+        number, *label = fragment.words
+        if not number.text.isdecimal() or any(word.box.top < number.baseline for word in label):
+            continue
+        box = number.box
+        beside = [one for one in large if one.left > fragment.right and box.top < one.baseline < box.bottom]
+        title = min(beside, key=lambda one: one.left, default=None)
+        if title and title.text[0].isupper() and title.size < number.type.size:
+            kind = title.words[0].type
+            words = [
+                replace(word, baseline=title.baseline, type=kind, attached=False) for word in (*label, number)
+            ]
+            joined[fragment] = None
+            joined[title] = fragment_of(words + title.words)
     return list(filter(None, (joined.get(fragment, fragment) for fragment in fragments)))
 
 

@@ -13,7 +13,11 @@ from refapp.importers.rulebooks.page_layout import sidebars
 from refapp.importers.rulebooks.page_layout.breaks import narrow_margins
 from refapp.importers.rulebooks.page_layout.columns import columns
 from refapp.importers.rulebooks.page_layout.figures import FigureFinder, drop_decoration
-from refapp.importers.rulebooks.page_layout.fragments import with_hanging_numbers_joined, with_marked_label
+from refapp.importers.rulebooks.page_layout.fragments import (
+    with_chapter_numbers_joined,
+    with_hanging_numbers_joined,
+    with_marked_label,
+)
 from refapp.importers.rulebooks.page_layout.insets import attach_insets, free_up_to, take_side_labels
 from refapp.importers.rulebooks.page_layout.margins import drop_running_heads
 from refapp.importers.rulebooks.page_layout.model import (
@@ -109,6 +113,7 @@ class _Layout:
         """The running text's lines, with the insets attached. With no lines, the insets come alone."""
         insets: list[Inset] = []
         if page.sheet:
+            page.fragments = with_chapter_numbers_joined(page.fragments, self.body.size)
             insets, drawings, loose_lines = take_tables(page, self.body, self.icons, self.open_table)
             self.open_table = table_at_foot(page, insets)
             finder = FigureFinder(page, self.body, self.icons)
