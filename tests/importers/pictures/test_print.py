@@ -2,7 +2,9 @@
 
 import re
 from random import Random
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from PIL import ImageDraw, ImageFilter
 from reportlab.lib import colors
@@ -14,6 +16,7 @@ from benchmarks.invented_aid import Chart, Style, as_picture, curled, draw_pdf, 
 from refapp.importers.geometry import Box
 from refapp.importers.pictures import colours, ocr, pdf
 from refapp.importers.pictures.layout.spacing import with_wide_spaces
+from refapp.importers.pictures.pixels.lettering import Lettering
 from refapp.importers.pictures.sheet import read_sheet
 from refapp.importers.pictures.words import Line, Word
 
@@ -158,3 +161,9 @@ def test_a_typewriters_space_joins_words_but_not_the_headings_of_columns():
     ]
     phrases = with_wide_spaces([Line((word,)) for word in words], [], 10)
     assert [phrase.text for phrase in phrases[:3]] == ["roll again after rain", "Spring", "Summer"]
+
+
+def test_an_underline_is_no_part_of_the_signs_above_it():
+    minus, one, underline = Box(0, 10, 8, 13), Box(11, 0, 20, 20), Box(0, 22, 22, 24)
+    ink = SimpleNamespace(letters=np.ones((30, 30), np.uint8))
+    assert Lettering(ink, [minus, one, underline], Box(0, 0, 20, 20), 0.1).glyphs == [minus, one]

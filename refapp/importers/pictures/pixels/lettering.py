@@ -38,7 +38,13 @@ class Lettering:
         self.letter_gap = letter_gap
         self.line = line
         self.size = line.height
-        self.glyphs = [part for glyph in _glyphs(marks) for part in self._parted(glyph)]
+        # An underline would join the signs above it, and so hide a minus that the network dropped.
+        letters = [mark for mark in marks if not self._is_underline(mark, marks)]
+        self.glyphs = [part for glyph in _glyphs(letters) for part in self._parted(glyph)]
+
+    def _is_underline(self, mark: Box, marks: Sequence[Box]) -> bool:
+        above = [other for other in marks if other.bottom <= mark.top and other.shared_width(mark) > 0]
+        return mark.height < 0.25 * self.size and len(above) > 1 and mark.width > 0.8 * self.size
 
     def _parted(self, glyph: Box) -> list[Box]:
         """A raised number may touch the figure before it. Unlike the arm of a 7 or an F, it stands higher."""
