@@ -594,6 +594,14 @@ def test_modifiers_to_hit_are_not_for_the_place_that_is_hit(aid):
     assert aid.labels("hit-location") == []
 
 
+def test_a_meaning_does_not_end_with_the_first_item_of_another_key(aid):
+    key = "# = Wagons that arrive. Season I= spring; II= summer; III = the rest."
+    aid(table("Supply Table", "Die|I|II|III\n1-3|1|2|3\n4-6|2|3|4", [key]))
+    assert set(aid.library.calculator("my-game", "supply-table").spec.legend.values()) == {
+        "Wagons that arrive"
+    }
+
+
 def test_one_row_of_results_with_no_name(aid):
     aid(table("Wind Table", "Die|1|2|3|4|5|6\n|Calm|Calm|Breeze|Breeze|Gale|Storm"))
     assert aid.calculate("wind-table", [5])["result"] == "Gale"

@@ -76,6 +76,8 @@ class Key:
         ends = [found.start() for found in starts[1:]]
         for found, codes, end in zip(starts, known, [*ends, len(line)], strict=True):
             meaning = line[found.end() : end].partition(" *")[0].strip(" ,;.")
+            if end < len(line):  # another key may have begun, and its first item alone would mislead
+                meaning = re.sub(r"\. [^.]*=[^.]*$", "", meaning)
             if found["codes"] == "#" and words.names_dice(meaning):  # it speaks of cells that are rolls
                 continue
             for code in codes:
