@@ -167,3 +167,10 @@ def test_an_underline_is_no_part_of_the_signs_above_it():
     minus, one, underline = Box(0, 10, 8, 13), Box(11, 0, 20, 20), Box(0, 22, 22, 24)
     ink = SimpleNamespace(letters=np.ones((30, 30), np.uint8))
     assert Lettering(ink, [minus, one, underline], Box(0, 0, 20, 20), 0.1).glyphs == [minus, one]
+
+
+def test_a_figure_with_an_unknown_footnote_is_kept_and_doubted():
+    drawn = chart("Raid Table", "Die|Camp|Town|Fort\n1|0|1|2\n2|1|2|3\n3|2|3|4")
+    drawn.rows[2][2] = Paragraph("2<super>F</super>", ParagraphStyle("cell", fontName="Helvetica"))
+    grid = only_table(as_picture(draw_pdf([[drawn]], Style(padding=10, column_width=50)), 170))
+    assert doubted(grid) == [("2", "2*")]

@@ -19,8 +19,8 @@ from refapp.importers.pictures.pixels.ink import Ink, window
 from refapp.importers.pictures.pixels.networks import Character
 from refapp.importers.pictures.words import SUPERSCRIPTS
 
-UNACCOUNTED = 0.4  # the confidence of a character beside ink that nothing was read from
-GUESSED = 0.3  # that of a sign which only stands in for such ink
+UNACCOUNTED = 0.45  # the confidence of a character beside ink that nothing was read from
+GUESSED = 0.4  # that of a sign which only stands in for such ink
 BY_SHAPE = 0.93  # that of a sign which is known by its shape
 MAX_WIDTH = 1.25  # of a letter other than M or W, in a broad face
 DIGIT_WIDTH = 0.65  # a narrow 1 takes as much room as any other digit

@@ -19,7 +19,7 @@ from refapp.importers.pictures.pixels import networks
 from refapp.importers.pictures.pixels.dice_faces import find_dice_faces
 from refapp.importers.pictures.pixels.drawings import find_icons, is_text, without_false_lines
 from refapp.importers.pictures.pixels.ink import Ink, Mark, window
-from refapp.importers.pictures.pixels.lettering import Lettering
+from refapp.importers.pictures.pixels.lettering import GUESSED, Lettering
 from refapp.importers.pictures.pixels.networks import Character, Pixels
 from refapp.importers.pictures.pixels.runs import gaps_in, joined_runs, line_box, without_specks, words_of
 from refapp.importers.pictures.words import Line, Page, Word
@@ -32,7 +32,7 @@ ADJOINING_HEIGHT = 1.3  # a taller mark is a rule or a drawing
 LONE_MARK_GAP = 0.6  # marks nearer to each other than this make one run
 MAX_LETTER_GAP = 0.5  # a wider one lies between words or cells
 MAX_STRAY_MARKS = 1500
-MIN_CONFIDENCE = 0.4
+MIN_CONFIDENCE = GUESSED  # a figure is kept though its footnote sign is a guess
 SURE_STRAY = 0.8  # of what lies outside every outline
 
 
