@@ -13,8 +13,8 @@ from refapp.importers.charts.block import Block, find_block
 from refapp.importers.charts.column_kinds import SCALES, Columns, column_caption, read_columns
 from refapp.importers.charts.footnotes import Footnotes, line_of, read_footnotes, split_off_modifiers
 from refapp.importers.charts.footnotes.key import losses_shape
-from refapp.importers.charts.layout import Layout, lay_out, ranges_of
-from refapp.importers.charts.rolls import ListedRolls, Roll, dice_question, given_roll, read_roll
+from refapp.importers.charts.layout import Layout, lay_out, listed_rolls
+from refapp.importers.charts.rolls import Roll, dice_question, given_roll, read_roll
 from refapp.importers.charts.unsaid import assumed, read_statements
 from refapp.importers.draft import ImportRefused, refuse_any
 from refapp.importers.job import Options
@@ -131,7 +131,7 @@ def _ends_in_dice(title: str) -> bool:
 
 
 def _roll(layout: Layout, labels: list[str], hints: DiceHints, given: str | None, has_scale: bool) -> Roll:
-    listed = ListedRolls(ranges_of(layout.rolls) or ())
+    listed = listed_rolls(layout.rolls)
     if given:
         roll = given_roll(given)
         check_rolls(layout, read_dice(roll.text).d66)

@@ -135,9 +135,14 @@ def _inclusive(span: Range) -> Range:
     return Range(None if span.low is None else span.low + 1, None if span.high is None else span.high - 1)
 
 
+def listed_rolls(cells: Row) -> ListedRolls:
+    """It lists none if any cell is no roll."""
+    return ListedRolls(ranges_of(cells) or ())
+
+
 def dice_covered(cells: Iterable[Cell]) -> str | None:
     """The dice whose every roll these cells hold, each once."""
-    listed = ListedRolls(ranges_of([cell for cell in cells if not words.is_nothing(cell.text)]) or ())
+    listed = listed_rolls([cell for cell in cells if not words.is_nothing(cell.text)])
     if not listed.ranges or any(listed.open_ends) or not listed.exact_dice():
         return None
     (low, high), dice = listed.span, listed.exact_dice()[0]
@@ -217,7 +222,7 @@ def _could_be_rolled(cells: Row) -> bool:
 
     Strengths take longer steps, and may have names.
     """
-    printed = ListedRolls(ranges_of(cells) or ()).printed
+    printed = listed_rolls(cells).printed
     by_one = len(printed) == len(cells) and all(b - a == 1 for a, b in pairwise(printed))
     return (by_one and not any("(" in cell.text for cell in cells)) or _are_whole_dice(cells)
 

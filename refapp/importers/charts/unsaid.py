@@ -9,8 +9,8 @@ from refapp.importers.chart_text.assumptions import UNSAID, quotation
 from refapp.importers.chart_text.edges import Statements, read_column_edge, read_row_edge, split_sentences
 from refapp.importers.chart_text.rounding import UNCLEAR, read_rounding
 from refapp.importers.charts.column_kinds import SCALES
-from refapp.importers.charts.layout import Layout, ranges_of
-from refapp.importers.charts.rolls import ListedRolls, Roll
+from refapp.importers.charts.layout import Layout, listed_rolls
+from refapp.importers.charts.rolls import Roll
 
 NO_ROW = "Not on the chart"
 _HOW_MANY_DICE = "The chart does not say how many are rolled."
@@ -23,7 +23,7 @@ def read_statements(
     """The lines without the sentences that were understood, and what they and the prose state."""
     has_one_scale = columns in SCALES and len(layout.heads) == 1
     headings = [cell.text for cell in layout.columns] if has_one_scale else []
-    span, results = ListedRolls(ranges_of(layout.rolls) or ()).span, layout.results
+    span, results = listed_rolls(layout.rolls).span, layout.results
     statements = Statements()
 
     def read(sentence: str) -> bool:
@@ -49,7 +49,7 @@ def read_statements(
 
 def _missing_rows(layout: Layout, roll: Roll) -> dict[str, object]:
     """A chart that starts at 7 on two dice mostly means that a lower roll does nothing, but does not say."""
-    listed = ListedRolls(ranges_of(layout.rolls) or ())
+    listed = listed_rolls(layout.rolls)
     (least, most), (low, high) = read_dice(roll.text).ends, listed.span
     is_missing = {"row_below": low > least, "row_above": high < most}
     return {
@@ -95,6 +95,6 @@ def _of_columns(layout: Layout, columns: str) -> dict[str, str]:
 def _of_rows(layout: Layout, roll: Roll) -> dict[str, str]:
     if read_dice(roll.text).d66:  # which stops at 11 and at 66, however it is modified
         return {}
-    open_ends = ListedRolls(ranges_of(layout.rolls) or ()).open_ends
+    open_ends = listed_rolls(layout.rolls).open_ends
     edges = zip(("row_below", "row_above"), open_ends, strict=True)
     return {edge: UNSAID[edge] for edge, is_open in edges if not is_open}

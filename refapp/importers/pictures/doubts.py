@@ -6,7 +6,6 @@ from itertools import pairwise, product
 from statistics import median
 
 from refapp.importers.charts.words import names_dice
-from refapp.importers.geometry import bounds
 from refapp.importers.pictures.cells import FAIRLY_SURE, MAX_SHORT_CHARS, SURE, UNREADABLE, pattern
 from refapp.importers.pictures.layout.grid import Cell, Grid
 from refapp.importers.pictures.layout.lines import has_digit, is_roll, is_sentence, is_wordy, mostly, text_of
@@ -59,7 +58,7 @@ def _is_guess(cell: Cell) -> bool:
 
 
 def _has_figures_or_lines(grid: Grid, page: Page) -> bool:
-    table = bounds(cell.box for cell in grid.cells)
+    table = grid.place
     lines = [line for line in page.horizontals if table.holds(line) and line.width > 0.8 * table.width]
     columns = zip(*grid.rows[1:], strict=True)
     return len(lines) > 1 or any(

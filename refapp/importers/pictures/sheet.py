@@ -119,7 +119,7 @@ def _unread_titles(tables: list[Grid], illegible: list[Grid], page: Page) -> lis
         for phrase in [*page.phrases, *(Line((label,)) for label in page.side_labels)]
         if _TITLE.fullmatch(phrase.text)
         and phrase.box.height > 1.1 * page.letter_height
-        and not any(bounds(cell.box for cell in table.cells).holds(phrase.box) for table in tables)
+        and not any(table.place.holds(phrase.box) for table in tables)
     ]
     large = [table for table in illegible if table.title or _has_figures(table)]
     titles = dict.fromkeys([*map(_name, large), *alone])

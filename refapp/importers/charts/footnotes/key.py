@@ -41,9 +41,8 @@ class Key:
         self._codes = {code for result in results for code in (result, *_parts(result))}
         self._marks = {plain_mark(mark): mark for result in results for mark in _MARK.findall(result)}
         self._meanings: dict[str, str] = {}
-        self._lists_other_numbers = (
-            False  # so that its numbered lines are steps, or the rolls of another table
-        )
+        # If so, its numbered lines are steps, or the rolls of another table.
+        self._lists_other_numbers = False
         self.losses: str | None = None
         self.runs_on = False  # the last line that was read holds more than meanings
 

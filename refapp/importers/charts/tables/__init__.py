@@ -12,8 +12,8 @@ from refapp.engine.dice import read_dice
 from refapp.importers.chart_text.dice import DiceHints, dice_mentioned
 from refapp.importers.charts import words
 from refapp.importers.charts.footnotes import read_footnotes
-from refapp.importers.charts.layout import ranges_of
-from refapp.importers.charts.rolls import LIKE_A_MODIFIED_D6, ListedRolls, dice_named
+from refapp.importers.charts.layout import listed_rolls
+from refapp.importers.charts.rolls import LIKE_A_MODIFIED_D6, dice_named
 from refapp.importers.charts.tables import nearby
 from refapp.importers.charts.tables.detect import is_rolled_on
 from refapp.importers.charts.tables.model import Table, TextBlock
@@ -81,7 +81,7 @@ def _dice_shown(table: Table) -> str | None:
     rows = table.sheet().rows
     if not (rows and words.names_dice(rows[0][0].text)):
         return None
-    listed = ListedRolls(ranges_of([row[0] for row in rows[1:]]) or ())
+    listed = listed_rolls([row[0] for row in rows[1:]])
     if not listed.ranges:
         return None
     with suppress(ImportRefused):

@@ -6,8 +6,7 @@ from dataclasses import replace
 
 from refapp.importers.chart_text import titles
 from refapp.importers.charts import words
-from refapp.importers.charts.layout import dice_covered, ranges_of
-from refapp.importers.charts.rolls import ListedRolls
+from refapp.importers.charts.layout import dice_covered, listed_rolls, ranges_of
 from refapp.importers.charts.shapes import with_heading_row
 from refapp.importers.charts.tables.model import Table
 from refapp.importers.charts.tables.target_numbers import holds_bare_targets
@@ -86,7 +85,7 @@ def _is_list_of_rolls(table: Table, headed: Sheet) -> bool:
         return False
     if replace(table, footnotes=table.footnotes[:1]).mentions_rolling:
         return True
-    listed = ListedRolls(ranges_of(rolls) or ())
+    listed = listed_rolls(rolls)
     if not listed.ranges:
         return False
     return listed.exact_dice() in (["2d6"], ["3d6"], ["d66"]) or (

@@ -9,7 +9,7 @@ from refapp.engine.dice import read_dice
 from refapp.importers.chart_text.dice import DiceHints, dice_mentioned
 from refapp.importers.charts import words
 from refapp.importers.charts.footnotes import Footnotes, read_footnotes
-from refapp.importers.charts.layout import ranges_of
+from refapp.importers.charts.layout import listed_rolls, ranges_of
 from refapp.importers.charts.rolls import FROM_0, USUAL, ListedRolls, Roll, dice_question, given_roll
 from refapp.importers.charts.tables.model import Table
 from refapp.importers.draft import ImportRefused
@@ -166,7 +166,7 @@ def _is_closed(span: Range) -> bool:
 
 def _are_bare(grid: _Grid) -> bool:
     numbers = [cell.text for cell in _cells(grid.body) if ranges_of([cell])]
-    side = ListedRolls(ranges_of([row[0] for row in grid.body]) or ())
+    side = listed_rolls([row[0] for row in grid.body])
     lists_rolls = bool(side.ranges and side.exact_dice()) and not grid.head[0].text
     return all(map(str.isdecimal, numbers)) and not lists_rolls
 

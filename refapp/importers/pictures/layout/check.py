@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from statistics import median
 
-from refapp.importers.geometry import Box, bounds
-from refapp.importers.pictures.layout.grid import Cell, Grid
+from refapp.importers.geometry import Box
+from refapp.importers.pictures.layout.grid import Cell, Grid, band_of
 from refapp.importers.pictures.layout.lines import (
     TITLE_SIZE,
     are_level,
@@ -101,9 +101,7 @@ def _torn_phrases(grid: Grid, page: Page) -> Iterator[Cell]:
 def _across_rows(grid: Grid) -> Iterator[Cell]:
     """A merged cell with figures in several of its rows, or a name in each of many, has lost its lines."""
     for cell in dict.fromkeys(grid.cells):
-        bands = [
-            min((c.box for c in row), key=lambda box: box.height) for row in grid.rows[1:] if cell in row
-        ]
+        bands = [band_of(row) for row in grid.rows[1:] if cell in row]
         used = [band for band in bands if any(band.top < p.box.y < band.bottom for p in cell.phrases)]
         texts = [phrase.text for phrase in cell.phrases]
         has_figures = len(used) > 1 and any(is_roll(text) or is_modifier(text) for text in texts)
@@ -196,7 +194,7 @@ def _neighbours(grid: Grid) -> Iterator[Cell]:
 
 def beside_free_text(grid: Grid, free: list[Line], page: Page) -> Iterator[Cell]:
     """The cells that text in no table may belong to: it lies within them, or reads as their next line."""
-    table = bounds(cell.box for cell in grid.cells)
+    table = grid.place
     near = [phrase for phrase in free if table.grown(0, 2 * page.letter_height).holds(phrase.box)]
     for phrase in near:
         yield from (cell for cell in grid.cells if cell.box.holds(phrase.box))

@@ -9,7 +9,7 @@ from refapp.importers.charts.words import heads_modifiers, names_dice
 from refapp.importers.geometry import Box, bounds
 from refapp.importers.pictures.layout.blocks import columns_under
 from refapp.importers.pictures.layout.check import wraps
-from refapp.importers.pictures.layout.grid import Cell, Grid, is_like, phrases_in, row_of
+from refapp.importers.pictures.layout.grid import Cell, Grid, band_of, cell_of, is_like, phrases_in, row_of
 from refapp.importers.pictures.layout.lines import (
     Level,
     box_of,
@@ -61,7 +61,7 @@ def _add_first_rows(grid: Grid, free: list[Line], page: Page) -> None:
 
 def _is_row(phrases: list[Line], grid: Grid, page: Page) -> bool:
     """Whether phrases next to a table are as near as its rows, and fill its columns with their like."""
-    boxes = [box_of(phrases_in(row)) for row in grid.rows if phrases_in(row)]
+    boxes = _row_boxes(grid)
     gap = -max(box_of(phrases).shared_height(box) for box in (boxes[0], boxes[-1]))
     row = row_of(phrases, grid)
     if gap > _row_gap(grid) + page.letter_height / 2 or not row[0].text or len(set(row)) < len(row):
@@ -74,8 +74,12 @@ def _is_row(phrases: list[Line], grid: Grid, page: Page) -> bool:
     return has_figure and alike[0] and mostly(alike, 0.7)
 
 
+def _row_boxes(grid: Grid) -> list[Box]:
+    return [box_of(phrases) for phrases in map(phrases_in, grid.rows) if phrases]
+
+
 def _row_gap(grid: Grid) -> float:
-    boxes = [box_of(phrases_in(row)) for row in grid.rows if phrases_in(row)]
+    boxes = _row_boxes(grid)
     return median([lower.top - upper.bottom for upper, lower in pairwise(boxes)] or [0])
 
 
@@ -219,9 +223,9 @@ def _column_beside(grid: Grid, free: list[Line], is_left: bool, page: Page) -> l
     place = box_of(phrases).grown(unit / 2)
     cells = []
     for row in grid.rows:
-        band = min((cell.box for cell in row), key=lambda box: box.height)
-        own = in_reading_order(phrase for phrase in phrases if band.top <= phrase.box.y < band.bottom)
-        cells.append(Cell(place._replace(top=band.top, bottom=band.bottom), own, text_of(own)))
+        band = band_of(row)
+        own = [phrase for phrase in phrases if band.top <= phrase.box.y < band.bottom]
+        cells.append(cell_of(place._replace(top=band.top, bottom=band.bottom), own))
     is_one_column = mostly((len(line) == 1 for cell in cells for line in levels(cell.phrases)), 0.75)
     return cells if is_one_column else []
 

@@ -97,6 +97,16 @@ def phrases_in(cells: Iterable[Cell]) -> list[Line]:
     return [phrase for cell in dict.fromkeys(cells) for phrase in cell.phrases]
 
 
+def cell_of(box: Box, phrases: Iterable[Line]) -> Cell:
+    ordered = in_reading_order(phrases)
+    return Cell(box, ordered, text_of(ordered))
+
+
+def band_of(row: list[Cell]) -> Box:
+    """A cell's box that has the row's own height, as one that is merged over several rows has not."""
+    return min((cell.box for cell in row), key=lambda box: box.height)
+
+
 def is_like(text: str, column: Iterable[Cell]) -> bool:
     """Among a few recurring words it must be one of them. Elsewhere it need only be words or figures too."""
     texts = [cell.text for cell in column if cell.text]

@@ -5,7 +5,7 @@ from bisect import bisect
 from statistics import median
 
 from refapp.importers.charts.words import names_dice
-from refapp.importers.pictures.layout.grid import Cell, Grid, phrases_in
+from refapp.importers.pictures.layout.grid import Cell, Grid, band_of, phrases_in
 from refapp.importers.pictures.layout.lines import box_of, is_roll, is_wordy, levels, mostly, text_of
 from refapp.importers.pictures.words import Line, Page
 
@@ -95,7 +95,7 @@ def _add_groups(grid: Grid, labels: list[Line], at: int, page: Page) -> None:
     cells: dict[tuple[Line, ...], Cell] = {}
     grid.rows[0].insert(at, Cell(column._replace(top=grid.place.top, bottom=grid.rows[0][0].box.bottom)))
     for row in grid.rows[1:]:
-        band = min((cell.box for cell in row), key=lambda box: box.height)
+        band = band_of(row)
         enclosed = [label for label in labels if bisect(floors, label.box.y) == bisect(floors, band.y)]
         nearest = max(enclosed or labels, key=lambda label: label.box.shared_height(band))
         own = tuple(label for label in labels if label.box.shared_height(nearest.box) > 0)

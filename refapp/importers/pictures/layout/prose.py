@@ -6,6 +6,7 @@ from itertools import pairwise
 from refapp.importers.geometry import Box
 from refapp.importers.pictures.layout.lines import (
     box_of,
+    has_digit,
     is_list_mark,
     is_modifier,
     is_wordy,
@@ -55,7 +56,7 @@ def loose_figures(phrases: list[Line], page: Page) -> list[str]:
     """Names each column of figures that is in no passage, and so was a part of some table."""
     names = []
     for stack in _stacks(phrases, page):
-        figures = [line for line in stack if line.confidence > 0.9 and any(map(str.isdigit, line.text))]
+        figures = [line for line in stack if line.confidence > 0.9 and has_digit(line.text)]
         if len(figures) < MIN_LOOSE_FIGURES or _has_words(stack):
             continue
         box = box_of(stack)

@@ -43,8 +43,10 @@ class Lettering:
         self.glyphs = [part for glyph in _glyphs(letters) for part in self._parted(glyph)]
 
     def _is_underline(self, mark: Box, marks: Sequence[Box]) -> bool:
+        if mark.height >= 0.25 * self.size or mark.width <= 0.8 * self.size:
+            return False
         above = [other for other in marks if other.bottom <= mark.top and other.shared_width(mark) > 0]
-        return mark.height < 0.25 * self.size and len(above) > 1 and mark.width > 0.8 * self.size
+        return len(above) > 1
 
     def _parted(self, glyph: Box) -> list[Box]:
         """A raised number may touch the figure before it. Unlike the arm of a 7 or an F, it stands higher."""

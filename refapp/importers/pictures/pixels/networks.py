@@ -80,6 +80,17 @@ def _alphabet() -> tuple[list[str], NDArray[np.intp], NDArray[np.intp]]:
     return alphabet.tolist(), np.array([index for _, index in outputs]), starts
 
 
+@cache
+def _ones() -> list[int]:
+    """The places of 1 and l in the alphabet. Many faces print them alike, so only the context can tell."""
+    return [_alphabet()[0].index(sign) for sign in "1l"]
+
+
+@cache
+def _letters_and_digits() -> NDArray[np.bool_]:
+    return np.array([text.isalnum() for text in _alphabet()[0]])
+
+
 def _plain(character: str) -> str:
     if "！" <= character <= "～":
         return unicodedata.normalize("NFKC", character)
@@ -105,10 +116,7 @@ def read_strip(strip: Pixels) -> list[Character]:
     alphabet = _alphabet()[0]
     chances = _chances(strip)
     best = chances.argmax(axis=1)
-    ones = [
-        alphabet.index(sign) for sign in "1l"
-    ]  # many faces print them alike, so only the context can tell
-    signs = np.array([text.isalnum() for text in alphabet])
+    ones, letters = _ones(), _letters_and_digits()
     runs = [
         list(group) for index, group in groupby(range(len(best)), key=best.__getitem__) if alphabet[index]
     ]
@@ -118,7 +126,7 @@ def read_strip(strip: Pixels) -> list[Character]:
         alike = ones if index in ones else [index]
         confidence = float(chances[run][:, alike].sum(axis=1).max())
         if following:  # a thin letter that was nearly read between the two may have been lost
-            others = signs.copy()
+            others = letters.copy()
             others[[index, best[following[0]]]] = False
             confidence = min(
                 confidence, 1 - float(chances[run[-1] + 1 : following[0], others].max(initial=0))

@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from refapp.importers.geometry import Box
-from refapp.importers.pictures.layout.grid import Cell, Grid
+from refapp.importers.pictures.layout.grid import Cell, Grid, phrases_in
 from refapp.importers.pictures.layout.lines import (
     box_of,
     is_sentence,
@@ -106,6 +106,6 @@ def _grid(rows: Rows) -> Grid:
     for column in zip(*rows, strict=True):
         narrowest = min(cell.box.width for cell in column)
         own = [cell for cell in column if cell.box.width == narrowest]
-        phrases = [phrase for cell in own for phrase in cell.phrases]
+        phrases = phrases_in(own)
         grid.columns.append(box_of(phrases) if phrases else own[0].box)
     return grid

@@ -5,12 +5,11 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 
 from refapp.importers.geometry import Box, bounds
-from refapp.importers.pictures.layout.grid import Cell
+from refapp.importers.pictures.layout.grid import Cell, cell_of
 from refapp.importers.pictures.layout.lines import (
     Level,
     box_of,
     heads_rolls,
-    in_reading_order,
     is_roll,
     is_wordy,
     levels,
@@ -21,11 +20,6 @@ from refapp.importers.pictures.layout.ruled.lattice import Lattice
 from refapp.importers.pictures.words import Line, Page, Word
 
 Rows = list[list[Cell]]
-
-
-def cell_of(box: Box, phrases: list[Line]) -> Cell:
-    ordered = in_reading_order(phrases)
-    return Cell(box, ordered, text_of(ordered))
 
 
 def filled_rows(lattice: Lattice, page: Page) -> Rows:
